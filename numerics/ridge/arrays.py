@@ -27,13 +27,6 @@ def for_products(matrix: Tensor) -> Any:
     return matrix.numpy() if matrix.is_cpu else matrix
 
 
-def allocate(floats: int, device: torch.device) -> Tensor:
-    """A large vector. NumPy asks for huge pages, so first writes cost far less than in torch."""
-    if device.type == "cpu":
-        return torch.from_numpy(np.empty(floats))
-    return torch.empty(floats, dtype=torch.float64, device=device)
-
-
 def on_circle(x: Tensor) -> bool:
     """Whether every row is a unit vector of the plane, to the precision of its dtype."""
     tolerance = UNIT_ULPS * torch.finfo(x.dtype).eps

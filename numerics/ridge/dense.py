@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor
 
-from numerics.ridge.arrays import allocate
-from numerics.ridge.memory import require_floats
+from numerics.memory import allocate, require_memory
 from numerics.ridge.solution import (
     RESIDUAL_LIMIT,
     BlockwiseExpansion,
@@ -27,14 +26,15 @@ def solve_dense(
     norm, which is the limit of a vanishing ridge. No jitter is added.
     """
     n = len(x)
+    gram_bytes = 8 * n * n
     advice = "solver='iterative' needs a quarter of that or less"
     if len(shifts) == 1:
-        require_floats(2 * n * n, x.device, max_memory, f"a dense fit of {n:,} points", advice)
+        require_memory(2 * gram_bytes, f"a dense fit of {n:,} points", advice, x.device, max_memory)
         if solution := _by_cholesky(kernel, x, y, float(shifts[0])):
             return solution
     # The matrix, its eigenvectors, and LAPACK's divide-and-conquer workspace of 2 n^2.
     task = f"an eigendecomposition for {n:,} points"
-    require_floats(4 * n * n, x.device, max_memory, task, advice)
+    require_memory(4 * gram_bytes, task, advice, x.device, max_memory)
     return _by_eigendecomposition(kernel, x, y, shifts)
 
 
@@ -49,7 +49,7 @@ def _by_cholesky(kernel: GramFunction, x: Tensor, y: Tensor, shift: float) -> So
     floor = _noise_floor(len(x), float(system.trace()))
     system.diagonal().add_(shift)
     # The transpose is the same matrix, already in LAPACK's column order.
-    factor = allocate(system.numel(), x.device).view_as(system).copy_(system).mT
+    factor = allocate(*system.shape, device=x.device).copy_(system).mT
     failure = system.new_empty((), dtype=torch.int32)
     torch.linalg.cholesky_ex(factor, out=(factor, failure))
     if failure or (shift <= floor and _smallest_eigenvalue(factor) <= floor):

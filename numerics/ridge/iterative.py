@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from numerics.ridge.arrays import allocate, for_products
+from numerics.memory import allocate, require_memory
+from numerics.ridge.arrays import for_products
 from numerics.ridge.conjugate_gradients import conjugate_gradients
-from numerics.ridge.memory import require_floats
 from numerics.ridge.nystrom import NystromPreconditioner, cluster
 from numerics.ridge.solution import (
     RESIDUAL_LIMIT,
@@ -30,7 +30,7 @@ class TiledGram:
         areas = [self._sizes[row] * self._sizes[column] for row, column in pairs]
         # One allocation goes back to the system when freed. Separate tiles would stay in the
         # process's heap, and the next fit would be refused for lack of free memory.
-        places = allocate(sum(areas), blocks[0].device).split(areas)
+        places = allocate(sum(areas), device=blocks[0].device).split(areas)
         self.diagonal: list[Tensor] = []
         self._below = {}
         for (row, column), place in zip(pairs, places, strict=True):
@@ -71,7 +71,7 @@ def solve_iterative(
     per_point = n // 2 + 2 * block_size + 2 * landmarks + x.shape[1]
     floats = n * (per_point + _WORKING_COPIES * len(shifts) * outputs) + len(shifts) * landmarks**2
     task = f"an iterative fit of {n:,} points"
-    require_floats(floats, x.device, max_memory, task, "the need grows with the square of n")
+    require_memory(8 * floats, task, "the need grows with the square of n", x.device, max_memory)
 
     clusters = cluster(x, block_size)
     order = torch.cat(clusters)

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from numerics.memory import require_memory
 from numerics.ridge.circle.design import Design
 from numerics.ridge.circle.preconditioners import (
     GridPreconditioner,
@@ -15,7 +16,6 @@ from numerics.ridge.circle.preconditioners import (
 from numerics.ridge.circle.product import CircleExpansion, CircleProduct, sorted_positions
 from numerics.ridge.circle.table import Array, KernelTable
 from numerics.ridge.conjugate_gradients import Iterate, conjugate_gradients
-from numerics.ridge.memory import require_floats
 from numerics.ridge.solution import RESIDUAL_LIMIT, BlockwiseExpansion, GramFunction, Solution
 
 # Each step gains over a digit, so going down to rounding is cheap.
@@ -42,7 +42,7 @@ def solve_circle(
     columns = len(shifts) * outputs
     floats = n * (_WORKING_VECTORS + table.order + 2 * columns)
     task = f"a fit of {n:,} circle points"
-    require_floats(floats, torch.device("cpu"), max_memory, task, "use fewer points or ridges")
+    require_memory(8 * floats, task, "use fewer points or ridges", max_memory=max_memory)
     tol = _DEFAULT_TOL if tol is None else tol
     positions, order = sorted_positions(x)
     product = CircleProduct(table, positions, positions)
