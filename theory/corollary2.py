@@ -4,7 +4,7 @@ from functools import cache
 
 import sympy as sp
 
-from theory import eq1, ridge_upper, saturation
+from theory import eq1, prop1, ridge_upper, saturation
 from theory.bounds import Bound, Decision, at_least, at_most
 from theory.derivation import Derivation, main
 from theory.shrinkage import A, K, a, mu_0, ridge, variance
@@ -32,8 +32,8 @@ def constant_breaks_norm() -> Decision:
 
 
 def repaired_norm() -> sp.Expr:
-    """Above N, up to an absolute constant: mu_0 >= mu_1, and mu_k >= c min(1, D^2/k^2)."""
-    return 1 + 1 / eq1.upper_bound().subs(k, K)
+    """Above N, up to an absolute constant: the greatest cost of a mode in the band."""
+    return eq1.lower_constant() * prop1.greatest_cost().subs(k, K)
 
 
 def classical_samples() -> Bound:

@@ -4,10 +4,10 @@ from functools import cache
 
 import sympy as sp
 
-from theory.arccosine import aligned
+from theory.arccosine import singularity
 from theory.derivation import Derivation, main
 from theory.harmonics.formulas import monomial_eigenvalue, power_eigenvalue
-from theory.symbols import D, d, k, n, u
+from theory.symbols import d, k, n, u
 
 N = sp.Symbol("N", integer=True, positive=True)  # the multiplicity of a degree
 MAX_POWER = 6
@@ -56,8 +56,7 @@ def squared_spread() -> sp.Expr:
 @cache
 def level_ratio() -> sp.Expr:
     """mu_(k+1) / mu_k for the leading singular term of the NTK, at any depth from 2 on."""
-    series = aligned(D, 3, bias=True).ntk
-    nu = next(sp.Rational(j, 2) for j in (1, 3) if series.coefficient(j) != 0)
+    nu = singularity("ntk", bias=True).exponent
     ratio = power_eigenvalue(d, nu, k + 1) / power_eigenvalue(d, nu, k)
     return sp.cancel(sp.expand_func(ratio))
 

@@ -1,55 +1,18 @@
 """What survives of Theorem 2's lower bound: Fano's inequality on packings that do exist."""
 
-from dataclasses import dataclass
 from functools import cache
 
 import sympy as sp
 
 from theory.bounds import Bound, Decision, at_least, bounded
+from theory.bounds.fano import Packing, fano_error
 from theory.derivation import Derivation, main
-from theory.symbols import L, R, epsilon, n, sigma, w
-from theory.theorem2 import (
-    RISK,
-    M,
-    divergence,
-    enough_samples,
-    fano_error,
-    risk_from_testing,
-    stated_lower,
-)
+from theory.piecewise import spectrum
+from theory.symbols import L, R, epsilon, n, sigma
+from theory.theorem2 import RISK, SAWTOOTH, M, enough_samples, stated_lower
 
 hats = sp.Symbol("m", integer=True, positive=True)
-FEWEST_BITS = 2
 LEAST_CODED_DEPTH = 40
-
-
-@dataclass(frozen=True)
-class Packing:
-    """2^bits members of the class, with bits >= 2, all of one height A <= `tallest`.
-
-    The mean squared distance between two of them lies between A^2 `nearest` and A^2 `farthest`.
-    """
-
-    bits: sp.Expr
-    nearest: sp.Expr
-    farthest: sp.Expr
-    tallest: sp.Expr
-
-    @property
-    def squared_height(self) -> sp.Expr:
-        """At which n samples carry a quarter of the information needed to name a member."""
-        return self.bits * sp.log(2) / 4 / divergence(self.farthest)
-
-    @property
-    def risk(self) -> sp.Expr:
-        """A lower bound on the minimax risk, provided that this height fits in the class."""
-        error = fano_error(FEWEST_BITS * sp.log(2) / 4, FEWEST_BITS * sp.log(2))
-        return risk_from_testing(self.nearest * self.squared_height, error)
-
-    @property
-    def overshoot(self) -> sp.Expr:
-        """Where this is above 1, the tallest packing serves, and `risk` is divided by it."""
-        return self.squared_height / self.tallest**2
 
 
 def constants() -> Packing:
@@ -58,16 +21,12 @@ def constants() -> Packing:
 
 
 @cache
-def wave_covariance() -> sp.Expr:
+def wave_covariance(a: int, b: int) -> sp.Expr:
     """Between triangle waves whose frequencies are as a : b in lowest terms, both odd.
 
     They share the harmonics a b s for odd s. If a or b is even they share none.
     """
-    a, b, s = sp.symbols("a b s", integer=True, positive=True)
-    amplitude = 4 / (sp.pi * s) ** 2
-    shared = amplitude.subs(s, a * s) * amplitude.subs(s, b * s) / 2
-    odd_fourth_powers = (1 - sp.Rational(1, 2**4)) * sp.zeta(4)
-    return sp.Lambda((a, b), shared * s**4 * odd_fourth_powers)
+    return 2 * spectrum.harmonic(a) * spectrum.harmonic(b) * spectrum.odd_power_sum(4)
 
 
 def waves() -> Packing:
@@ -76,7 +35,7 @@ def waves() -> Packing:
     Each is the sawtooth with its input slowed down. Its L layers have norm at most 4, the last
     one 4A, so at least a third of R is left for that one.
     """
-    variance, most_shared = wave_covariance()(1, 1), wave_covariance()(1, 3)
+    variance, most_shared = wave_covariance(1, 1), wave_covariance(1, 3)
     return Packing(L, 2 * (variance - most_shared), 2 * variance, R / 3 / 4)
 
 
@@ -129,13 +88,13 @@ def fits(packing: Packing, samples: sp.Rel) -> Decision:
 
 def proves_the_papers_case() -> Decision:
     """Whether the triangle waves give the stated lower bound at w = 2 and R = 6L."""
-    case = {w: 2, R: 6 * L}
-    return at_the_papers_noise(waves()).substitute(case).implies(stated_lower().substitute(case))
+    proved = at_the_papers_noise(waves()).substitute(SAWTOOTH)
+    return proved.implies(stated_lower().substitute(SAWTOOTH))
 
 
 def sawtooth_class_samples() -> Bound:
     """The samples needed on C(L, 2, 6L) at sigma = 6L, for epsilon^2 < L^2 / 432."""
-    bound = at_the_papers_noise(waves()).substitute({R: 6 * L})
+    bound = at_the_papers_noise(waves()).substitute(SAWTOOTH)
     return bound.solve_for(n, epsilon**2, "n_minimax")
 
 
@@ -188,7 +147,7 @@ def derive() -> Derivation:
     steps.section("The paper's own case")
     steps.replayed(
         "w = 2, R = 6L",
-        stated_lower().substitute({w: 2, R: 6 * L}).relation,
+        stated_lower().substitute(SAWTOOTH).relation,
         "the stated lower bound is true here, by the triangle waves",
         follows=proves_the_papers_case().proved,
     )

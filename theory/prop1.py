@@ -3,7 +3,7 @@
 import sympy as sp
 
 from theory import eq1
-from theory.arccosine import by_parity, decay_constant, shallow_eigenvalue
+from theory.arccosine import by_parity, decay_constant, shallow_eigenvalue, shallow_range
 from theory.arccosine.bracket import mu, trace
 from theory.derivation import Derivation, main
 from theory.symbols import D, k
@@ -44,11 +44,9 @@ def _shallow_range(steps: Derivation) -> tuple[sp.Expr, sp.Expr]:
         True,
         "Their derivatives factor into terms of known sign.",
     )
-    first = [(1 + j**2) * shallow_eigenvalue(j, bias=True) for j in range(4)]
-    candidates = first + [sp.limit(value, k, sp.oo) for value in weighted]
     return steps.computed(
         "range of (1 + k^2) mu_k",
-        sp.Tuple(sp.Min(*candidates), sp.Max(*candidates)),
+        sp.Tuple(*shallow_range(1 + k**2, start=0)),
         "So the extremes are among k = 0, 1, 2, 3 and the limit.",
     )
 

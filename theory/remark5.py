@@ -8,7 +8,7 @@ from theory import ridge_lower
 from theory.derivation import Derivation, main
 from theory.piecewise import PiecewiseLinear, fourier_coefficient, sawtooth
 
-PROOF = "notes/proofs/ridge-lower-bound.md"
+PROOF = ridge_lower.PROOF
 
 
 def half_sawtooth(depth: int) -> PiecewiseLinear:

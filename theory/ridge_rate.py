@@ -7,6 +7,7 @@ import sympy as sp
 from theory import lemma1
 from theory.derivation import Derivation, main
 from theory.shrinkage import (
+    PARTIAL_FRACTIONS,
     RESIDUALS,
     A,
     K,
@@ -69,9 +70,7 @@ def _find_the_limit(steps: Derivation) -> None:
         f"order, and of order K/n on equispaced points ({PROOF}, steps 1 and 2).",
     )
     steps.cited(
-        "sum of 1/(j^2 + x^2) over odd j",
-        sp.pi * sp.tanh(sp.pi * x / 2) / (4 * x),
-        "The partial fractions of tanh.",
+        "sum of 1/(j^2 + x^2) over odd j", PARTIAL_FRACTIONS, "The partial fractions of tanh."
     )
     steps.computed(
         "B(x)", sawtooth_bias(), "Differentiate in x^2. This is the squared bias at K = x k*."

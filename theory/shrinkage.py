@@ -8,8 +8,8 @@ from functools import cache
 
 import sympy as sp
 
-from theory import lemma1
-from theory.arccosine import by_parity, shallow_eigenvalue
+from theory.arccosine import ntk, shallow_eigenvalue, shallow_range
+from theory.piecewise.spectrum import harmonic
 from theory.symbols import k, n, sigma, t
 
 a, b, A = sp.symbols("a b A", positive=True)
@@ -26,11 +26,12 @@ RESIDUALS = {
     "cut-off": sp.Piecewise((0, t < 1), (1, True)),
     "early stopping": sp.exp(-1 / t**2),
 }
+PARTIAL_FRACTIONS = sp.pi * sp.tanh(sp.pi * x / 2) / (4 * x)  # the sum of 1/(j^2 + x^2), j odd
 
 
 def fundamental_power() -> sp.Expr:
     """The sawtooth's mean square at the pair of frequencies k*, -k*. Harmonic j has j^-4 of it."""
-    return 2 * lemma1.harmonic(1) ** 2
+    return 2 * harmonic(1) ** 2
 
 
 @cache
@@ -40,8 +41,7 @@ def sawtooth_bias() -> sp.Expr:
     Harmonic j leaves j^-4 (j^2/(j^2 + x^2))^2 of the fundamental's power. The sum over odd j is
     a derivative of the partial fractions of tanh.
     """
-    partial_fractions = sp.pi * sp.tanh(sp.pi * x / 2) / (4 * x)
-    return sp.expand(-fundamental_power() * partial_fractions.diff(x) / (2 * x))
+    return sp.expand(-fundamental_power() * PARTIAL_FRACTIONS.diff(x) / (2 * x))
 
 
 @cache
@@ -68,22 +68,13 @@ def balance(bias: sp.Expr, spread: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 
 @cache
 def shallow_constants() -> dict[sp.Symbol, sp.Expr]:
-    """a, b, mu_0 and kappa for the depth-2 kernel, on which all readings of the paper agree.
-
-    On each parity k^2 mu_k never rises from k = 2 on, so the extremes are among its first three
-    values and its limit.
-    """
-    scaled = by_parity(k**2 * shallow_eigenvalue(k, bias=True))
-    for branch in scaled:
-        if not sp.factor(branch.diff(k).subs(k, 2 + t)).is_nonpositive:
-            raise ArithmeticError(f"{branch} is not shown to fall")
-    first = [j**2 * shallow_eigenvalue(j, bias=True) for j in (1, 2, 3)]
-    candidates = first + [sp.limit(branch, k, sp.oo) for branch in scaled]
+    """a, b, mu_0 and kappa for the depth-2 kernel, on which all readings of the paper agree."""
+    least, greatest = shallow_range(k**2, start=1)
     return {
-        a: min(candidates, key=float),
-        b: max(candidates, key=float),
+        a: least,
+        b: greatest,
         mu_0: shallow_eigenvalue(0, bias=True),
-        kappa: sp.Integer(3),  # (1 + u) k0(u) + k1(u) at u = 1
+        kappa: ntk(2, sp.S.One, bias=True),
     }
 
 

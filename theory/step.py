@@ -25,12 +25,11 @@ def derive() -> Derivation:
     nu = sp.rsolve(power(L + 1) - root * power(L), power(L), {power(1): 1})
     steps.computed("nu", nu, "a t^nu becomes k0's factor times (a t^nu)^(1/2)")
     count = sp.rsolve(share(L + 1) - 1 - root * share(L), share(L), {share(1): 0})
-    size = sp.Symbol("a", positive=True) ** count
-    following = sp.Symbol("a", positive=True) * size**root
+    a = sp.Symbol("a", positive=True)
     steps.checked(
         "induction step",
-        sp.powsimp(following),
-        sp.powsimp(size.subs(L, L + 1)),
+        sp.powsimp(a * (a**count) ** root),
+        sp.powsimp(a ** count.subs(L, L + 1)),
         f"with a = {factor}",
     )
     plus = steps.computed("c_1", -(factor**count), "the solution of that recurrence")

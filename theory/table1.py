@@ -7,10 +7,9 @@ import sympy as sp
 from theory.bounds import at_least
 from theory.derivation import Derivation, main
 from theory.symbols import L, R, epsilon, n, w
-from theory.theorem2 import sample_floor, stated_lower
+from theory.theorem2 import SAWTOOTH, sample_floor, stated_lower
 
 DEPTHS = (2, 4, 6, 8, 12)
-SAWTOOTH = {w: 2, R: 6 * L}
 
 
 def without_logarithms(rate: sp.Expr) -> sp.Expr:

@@ -7,6 +7,7 @@ import sympy as sp
 
 from theory import architecture
 from theory.bounds import Bound, Decision, at_least, at_most
+from theory.bounds.fano import divergence, fano_error, risk_from_testing
 from theory.derivation import Derivation, main
 from theory.symbols import L, R, epsilon, n, sigma, w
 
@@ -14,6 +15,7 @@ RISK = sp.Symbol("R_n", positive=True)  # the minimax risk
 W = sp.Symbol("W", integer=True, positive=True)  # the number of parameters
 V = sp.Symbol("V", integer=True, positive=True)  # the VC dimension
 M = sp.Symbol("M", integer=True, positive=True)  # the size of a packing
+SAWTOOTH = {w: sp.Integer(2), R: 6 * L}  # the class that holds g_L
 
 
 def enough_samples() -> sp.Rel:
@@ -109,27 +111,10 @@ def largest_code() -> Bound:
     return at_most("log(M)", W * sp.log(2)).using(at_most(W, architecture.scalar_parameters()))
 
 
-def divergence(squared_distance: sp.Expr) -> sp.Expr:
-    """L3: between the laws of n samples from targets at this mean squared distance."""
-    gap, noise = sp.symbols("Delta xi", real=True)
-    log_ratio = sp.expand(((noise + gap) ** 2 - noise**2) / (2 * sigma**2))
-    return n * log_ratio.subs(noise, 0).subs(gap**2, squared_distance)  # linear in centred noise
-
-
-def fano_error(information: sp.Expr, log_size: sp.Expr) -> sp.Expr:
-    """L3: Fano's lower bound on the chance of naming the wrong member."""
-    return sp.expand(1 - (information + sp.log(2)) / log_size)
-
-
 def smallest_packing() -> sp.Expr:
     """L3: the size from which information log(M)/4 leaves an error of at least 1/2."""
     (size,) = sp.solve(fano_error(sp.log(M) / 4, sp.log(M)) - sp.S.Half, M)
     return size
-
-
-def risk_from_testing(squared_separation: sp.Expr, error: sp.Expr) -> sp.Expr:
-    """L4: an estimate nearer to a wrong member is at least half the separation from the truth."""
-    return squared_separation / 4 * error
 
 
 def lower_from_packing() -> Bound:
@@ -242,7 +227,7 @@ def derive() -> Derivation:
         "upper / lower", stated_upper().rate / stated_lower().rate, "a logarithm more than L"
     )
     steps.computed("samples", sample_floor().relation, "the upper bound, solved for n")
-    sawtooth = sample_floor().substitute({w: 2, R: 6 * L})
+    sawtooth = sample_floor().substitute(SAWTOOTH)
     steps.computed("samples, sawtooth", sawtooth.relation, "w = 2 and R = 6L")
 
     steps.constant("upper / lower", gap)

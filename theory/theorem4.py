@@ -6,9 +6,10 @@ import sympy as sp
 
 from theory import eq1, lemma1, ridge_lower, ridge_upper, theorem2
 from theory.bounds import Bound, Decision, at_least, at_most
+from theory.bounds.fano import divergence
 from theory.derivation import Derivation, main
 from theory.shrinkage import b, k_star, kappa, mu_0
-from theory.symbols import D, L, R, epsilon, k, n, sigma, w
+from theory.symbols import D, L, epsilon, k, n, sigma
 
 delta = sp.Symbol("delta", positive=True)  # share of the mean square that frequency k* holds
 F = sp.Symbol("F", positive=True)  # the integral of the target's square
@@ -20,12 +21,11 @@ FIXED_ERROR = {epsilon: sp.Rational(1, 10)}
 
 def sawtooth() -> dict[sp.Symbol, sp.Expr]:
     """The theorem's symbols for g_L, embedded by z = theta/(2 pi) so that Lemma 1 is as printed."""
-    shape = {
+    return theorem2.SAWTOOTH | {
         k_star: lemma1.fundamental(L, "periodic"),
         delta: lemma1.delta(),
         F: lemma1.norm_squared(),
     }
-    return shape | {w: sp.Integer(2), R: 6 * L}
 
 
 def norm_from_one_frequency() -> Bound:
@@ -46,7 +46,7 @@ def two_point_risk() -> sp.Expr:
     Le Cam's bound is s (1 - TV)/8, and Pinsker's inequality keeps TV <= 1/2 up to s = sigma^2/n.
     """
     s = sp.Dummy(positive=True)
-    variation = sp.sqrt(theorem2.divergence(s) / 2)
+    variation = sp.sqrt(divergence(s) / 2)
     (largest,) = sp.solve(variation - sp.S.Half, s)
     return sp.Min(mu_0 * N, largest) * (1 - variation.subs(s, largest)) / 8
 

@@ -1,11 +1,14 @@
 """Theorem 4 and its two corollaries: the replay gives the paper's formulas, and marks its steps."""
 
+import math
+
 import pytest
 import sympy as sp
 
 from theory import corollary1, corollary2, remark5, theorem4
-from theory.shrinkage import K, k_star, mu_0
-from theory.symbols import D, L, R, epsilon, k, n, sigma, w
+from theory.bounds import at_least, at_most
+from theory.shrinkage import K, b, k_star, kappa, mu_0
+from theory.symbols import D, L, R, epsilon, k, n, sigma, t, w
 from theory.theorem4 import F, N, delta
 
 
@@ -69,6 +72,36 @@ def test_the_repairs():
     assert corollary2.norm_of_constant().rate == 1 / (D + 1)
     assert corollary2.classical_samples().rate == sp.sqrt(corollary2.N) / epsilon**3
     assert corollary2.curvature_gain() == -(k**2)
+
+
+def test_what_each_constant_may_depend_on():
+    assert theorem4.stated_ball_risk() == at_least("R_ball", N / n, [sigma, D])
+    assert corollary1.fixed_error_floor() == at_most("n_minimax", L**4 * sp.log(L), [epsilon])
+    assert corollary2.stated_norm() == at_most(N, K**2 / D**2)
+    assert corollary2.stated_samples().depends_on == {sigma}
+    assert theorem4.repaired_ratio().depends_on == {D}
+    assert corollary1.true_ratio().depends_on == {D, epsilon}
+
+
+def test_the_ntk_ball_at_a_thousand_points_and_a_hundred_arcs():
+    ridge = math.pi**2 / 100**2
+    unlucky = 3 * (1000 + 4 / (1000 * ridge)) * 100 * math.exp(-1000 / 800)
+    risk = theorem4.ntk_ball_risk().subs({n: 1000, b: 1, kappa: 3, sigma: 2})
+    assert float(risk) == pytest.approx(4 * ridge * 1000 + 5 * 4 * 101 / 1000 + unlucky)
+
+
+def test_samples_for_a_band_at_unit_constants():
+    norm = 1 + 7**2
+    arcs = 2 * math.pi * math.sqrt(3 * norm)
+    coverage = 8 * arcs * math.log(3 * arcs * (norm + arcs / (15 * math.pi**2)))
+    size = corollary2.fixed_error_samples().subs(K, 7)
+    assert float(size) == pytest.approx(15 * (arcs + 1) + coverage)
+
+
+def test_the_growth_and_the_exponents():
+    assert list(corollary1.derive().constants.values())[:2] == [4, 2]
+    assert list(corollary2.derive().constants.values()) == [-2, -sp.Rational(5, 2)]
+    assert corollary2.bernstein_slack().subs({k: 3, t: 2}) == 5**2 - 3**2
 
 
 def test_the_printed_bound_is_met_up_to_depth_nineteen():

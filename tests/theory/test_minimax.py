@@ -129,9 +129,9 @@ def test_waves_against_exact_integration():
     ]
     distances = {(f - g).moment(2) for f, g in itertools.combinations(waves, 2)}
     assert (min(distances), max(distances)) == (packing.nearest, packing.farthest)
-    assert (waves[2] - waves[4]).moment(2) == Rational(1, 6) - 2 * minimax_lower.wave_covariance()(
-        3, 5
-    )
+    for a, b in (3, 5), (2, 3):
+        distance = (waves[a - 1] - waves[b - 1]).moment(2)
+        assert distance == Rational(1, 6) - 2 * minimax_lower.wave_covariance(a, b)
     assert (4 * (L - 1) + 4 * packing.tallest - R).subs(R, 6 * L) == -4
 
 

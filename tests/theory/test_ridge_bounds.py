@@ -40,6 +40,7 @@ def value(expression):
             2**L * (sigma**2 / epsilon**3 + (L + sp.log(1 / epsilon)) / epsilon),
         ),
         (ridge_lower.learned_share, b / (mu_0 * k_star**2) + b * n / (pi * a * k_star)),
+        (ridge_lower.sawtooth_risk, 8 / pi**4 * (1 - 0.8 / (1.3 * 256) - 720 / (4.8 * pi)) ** 2),
         (ridge_lower.too_few, pi * a * k_star / (4 * b)),
         (ridge_lower.largest_error, 2 / pi**4),
         (
@@ -57,12 +58,44 @@ def value(expression):
             * (pi * sigma**2 / (2 * n)) ** 0.8,
         ),
         (lambda: saturation.samples().rate, epsilon**-2.5),
+        (ridge_upper.enough_arcs, 2 * pi * sp.sqrt(3 * b * N) / epsilon),
+        (lambda: ridge_upper.enough_samples()[0], 15 * sigma**2 * (m + 1) / epsilon**2),
         (regimes.interpolation_variance, 2 * sigma**2 / 3),
         (regimes.crossover, sigma**3 / 2 ** (3 * L / 2)),
     ],
 )
 def test_formulas(derived, expected):
     assert value(derived()) == pytest.approx(value(expected), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("module", "label", "expected"),
+    [
+        (ridge_upper, "P(some arc is short)", 25 * sp.exp(-4.5)),
+        (ridge_lower, "variance without ridge, at least", sigma**2 * a / (4 * pi**2 * b)),
+        (ridge_rate, "gamma", (70 * sp.log(900) / 900) ** third),
+        (ridge_rate, "K", (6 * n * k_star**3 / sigma**2) ** 0.25 / pi),
+        (ridge_rate, "at the paper's noise", (32 / 27) ** third * 900 * 32 / 0.2 ** (8 / 3)),
+        (saturation, "bias, at least", sp.Float(1.7 / 61**2)),
+        (saturation, "bias", 1.7 * (A / (0.6 * K**2)) ** 2),
+        (regimes, "K at ridge sigma^2/n", sp.sqrt(A / (sigma**2 / n))),
+    ],
+)
+def test_recorded_steps(module, label, expected):
+    (step,) = (step for step in module.derive().steps if step.label == label)
+    assert value(step.expression) == pytest.approx(value(expected), rel=1e-12)
+
+
+def test_recorded_constants():
+    assert list(saturation.derive().constants.values()) == [-sp.Rational(4, 5), -sp.Rational(5, 2)]
+    risk, size, _ = map(float, ridge_rate.derive().constants.values())
+    assert (risk, size) == pytest.approx((2 / 3 * 6**0.25, (32 / 27) ** (1 / 3)))
+
+
+def test_the_certified_sizes_are_compared_with_the_printed_bound():
+    size, _ = ridge_upper.certificate(100, 600, sp.Rational(1, 50))
+    share = ridge_upper.derive().steps[-1].expression
+    assert float(share) * 4**100 / (2**2 * 0.02) == pytest.approx(size, rel=5e-3)  # three digits
 
 
 @pytest.mark.parametrize("bandwidth", [0.1, 1, 7])

@@ -3,7 +3,7 @@ import math
 
 import pytest
 import sympy as sp
-from scipy import integrate, stats
+from scipy import stats
 
 from theory import table1, theorem2
 from theory.bounds import at_least, at_most
@@ -61,12 +61,6 @@ def test_contraction():
     assert theorem2.uniform_deviation() == at_most(RISK, 4 * R**2 * sp.sqrt(V / n * sp.log(n)))
     chance = theorem2.chance_of_large_label().subs({R: 3, sigma: 2})
     assert float(chance) == pytest.approx(2 * stats.norm.sf(1.5), rel=1e-12)
-
-
-def test_divergence_by_quadrature():
-    first, second = stats.norm(0, 2), stats.norm(3, 2)
-    one, _ = integrate.quad(lambda y: first.pdf(y) * (first.logpdf(y) - second.logpdf(y)), -30, 30)
-    assert float(theorem2.divergence(9).subs({n: 5, sigma: 2})) == pytest.approx(5 * one)
 
 
 def test_code_rate_bounds_the_hamming_ball():

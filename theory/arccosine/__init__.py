@@ -9,10 +9,11 @@ from theory.arccosine.eigenvalues import (
     kinks,
     on_circle,
     shallow_eigenvalue,
+    shallow_range,
 )
 from theory.arccosine.expansion import phi
 from theory.arccosine.induction import add_induction, singularity
-from theory.arccosine.kernels import READINGS, k0, k1, nngp, ntk, reading
+from theory.arccosine.kernels import READINGS, k0, k1, ntk
 
 __all__ = [
     "READINGS",
@@ -27,11 +28,10 @@ __all__ = [
     "k0",
     "k1",
     "kinks",
-    "nngp",
     "ntk",
     "on_circle",
     "phi",
-    "reading",
     "shallow_eigenvalue",
+    "shallow_range",
     "singularity",
 ]

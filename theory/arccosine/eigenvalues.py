@@ -7,7 +7,7 @@ import sympy as sp
 from theory.arccosine.aligned import aligned
 from theory.arccosine.expansion import phi
 from theory.arccosine.induction import singularity
-from theory.arccosine.kernels import reading
+from theory.arccosine.kernels import ntk
 from theory.symbols import D, k, u
 
 
@@ -54,7 +54,22 @@ def by_parity(expression: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 @cache
 def shallow_eigenvalue(frequency: int | sp.Expr, *, bias: bool = False) -> sp.Expr:
     """mu_k of the depth-2 NTK, in closed form. A symbolic k stands for k >= 2."""
-    return cosine_coefficient(on_circle(reading("A" if bias else "V", 2)), frequency)
+    return cosine_coefficient(on_circle(ntk(2, bias=bias)), frequency)
+
+
+def shallow_range(weight: sp.Expr, start: int) -> tuple[sp.Expr, sp.Expr]:
+    """The infimum and supremum of weight(k) mu_k over k >= start, for the biased depth-2 NTK.
+
+    It must not rise on either parity from k = 2 on, so that k <= 3 and the limits decide.
+    """
+    branches = [weight * value for value in by_parity(shallow_eigenvalue(k, bias=True))]
+    beyond = sp.Dummy(nonnegative=True)
+    for branch in branches:
+        if not sp.factor(branch.diff(k).subs(k, 2 + beyond)).is_nonpositive:
+            raise ArithmeticError(f"{branch} is not shown to fall")
+    values = [weight.subs(k, j) * shallow_eigenvalue(j, bias=True) for j in range(start, 4)]
+    values += [sp.limit(branch, k, sp.oo) for branch in branches]
+    return sp.Min(*values), sp.Max(*values)
 
 
 @cache

@@ -17,13 +17,13 @@ class Expansion:
     ring: SeriesRing
     series: Series
 
-    def in_angle(self, angle: sp.Expr = phi) -> sp.Expr:
-        return self.ring.to_sympy(self.series, angle)
+    def in_angle(self) -> sp.Expr:
+        return self.ring.to_sympy(self.series, phi)
 
-    def in_cosine(self, distance: sp.Expr = t) -> sp.Expr:
+    def in_cosine(self) -> sp.Expr:
         """The same at u = 1 - t or u = -1 + t, up to O(t**(order/2)). The chord is sqrt(2t)."""
         angle = self.ring.apply(arc_taylor, self.ring.x)
-        return self.ring.to_sympy(self.ring.compose(self.series, angle), sp.sqrt(2 * distance))
+        return self.ring.to_sympy(self.ring.compose(self.series, angle), sp.sqrt(2 * t))
 
     def coefficient(self, degree: int) -> sp.Expr:
         """The coefficient of angle**degree."""

@@ -51,7 +51,9 @@ class Gain(sp.Function):
 
     is_positive = True
 
-    def _eval_evalf(self, prec: int) -> sp.Expr:
+    def _eval_evalf(self, prec: int) -> sp.Expr | None:
+        if not self.args[0].is_Integer:
+            return None
         with mpmath.workprec(prec + 32):
             angle, product = mpmath.pi / 2, mpmath.mpf(1)
             for _ in range(2, self.args[0]):

@@ -12,7 +12,7 @@ from theory.endpoints.kernels import NetworkKernel
 from theory.endpoints.regularity import require_analytic
 from theory.symbols import u
 
-_ABSOLUTELY_MONOTONE = (NetworkKernel, sp.asin, sp.tan, sp.sinh, sp.cosh)  # on [0, its radius)
+_ABSOLUTELY_MONOTONE = (NetworkKernel, sp.asin, sp.sinh, sp.cosh)  # from 0 on, wherever real
 
 
 def has_nonnegative_taylor_series(formula: sp.Expr) -> bool:
@@ -64,6 +64,8 @@ def _trend(node: sp.Expr) -> int | None:
             return 1
         case sp.acos() if _sign(varying[0]) == 1:
             return -1
+        case sp.tan() if _sign(varying[0]) == 1 and _at_zero(varying[0]) < arb.pi() / 2:
+            return 1
     if isinstance(node, _ABSOLUTELY_MONOTONE) and _sign(varying[0]) == 1:
         return 1
     return None

@@ -20,9 +20,9 @@ from theory.endpoints.kernels import NetworkKernel, layer_count
 from theory.endpoints.parity import degree_bound, parity_part
 from theory.endpoints.series import Window
 from theory.harmonics import gegenbauer
+from theory.harmonics.cube import krawtchouk_weights
 from theory.harmonics.formulas import monomial_eigenvalue, multiplicity
 from theory.harmonics.quadrature import Integrand, Panel, cosine, panels
-from theory.hypercube import krawtchouk_weights
 from theory.symbols import u
 
 ACCURACY = 44  # bits: 6e-14

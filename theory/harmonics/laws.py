@@ -127,11 +127,11 @@ def _power_law(nu: Fraction, amplitude: Coefficient, dim: int) -> ParityLaw:
     return ParityLaw("power", power, 1 - dim - 2 * power, exact, closed, constant)
 
 
-def asymptotic_eigenvalue(formula: sp.Expr, dim: int, degree: int, length: int = 8) -> float:
-    """The law with its next terms, from series of this length: close at moderate degrees."""
+def asymptotic_eigenvalue(formula: sp.Expr, dim: int, degree: int) -> float:
+    """The law with its next terms, from series of eight: close at moderate degrees."""
     total = arb(0)
     with ctx.workprec(PRECISION):
-        for power, amplitude in _amplitudes(formula, degree % 2, length)[0]:
+        for power, amplitude in _amplitudes(formula, degree % 2, length=8)[0]:
             nu = rational(power).ball
             ratio = (degree - nu).gamma() * (degree + nu + dim - 1).rgamma()
             total += amplitude.ball * _constant_ball(nu, dim) * ratio

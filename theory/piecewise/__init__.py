@@ -1,11 +1,10 @@
 """Exact piecewise-linear functions: composition, variation norm, Fourier coefficients."""
 
-from theory.piecewise.fourier import EMBEDDINGS, fourier_coefficient, on_circle
+from theory.piecewise.fourier import fourier_coefficient, on_circle
 from theory.piecewise.function import PiecewiseLinear
 from theory.piecewise.tents import composition, reflected_sawtooth_layers, sawtooth, tent
 
 __all__ = [
-    "EMBEDDINGS",
     "PiecewiseLinear",
     "composition",
     "fourier_coefficient",

@@ -17,6 +17,7 @@ from theory.arccosine import (
     on_circle,
     phi,
     shallow_eigenvalue,
+    shallow_range,
 )
 from theory.arccosine.bracket import mu, nonnegative_everywhere
 from theory.symbols import D, k, t, u
@@ -56,6 +57,11 @@ def test_closed_form_at_depth_two(bias):
     exact = [shallow_eigenvalue(j, bias=bias) for j in range(3)]
     exact += [general[j % 2].subs(k, j) for j in range(3, 12)]
     assert [float(value) for value in exact] == pytest.approx(expected[:12], abs=1e-11)
+
+
+def test_a_weight_that_makes_the_eigenvalues_rise_has_no_range():
+    with pytest.raises(ArithmeticError, match="not shown to fall"):
+        shallow_range(k**3, start=1)
 
 
 def test_cosine_coefficients_of_powers():

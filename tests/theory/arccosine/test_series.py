@@ -12,10 +12,8 @@ from theory.arccosine import (
     aligned,
     antipodal,
     antipodal_gain,
-    nngp,
     ntk,
     phi,
-    reading,
     singularity,
 )
 from theory.arccosine.power_series import SeriesRing, root_taylor
@@ -55,8 +53,8 @@ def test_the_remainder_has_the_stated_order(expand, sign, depth, order, bias):
     by_cosine = recursion(sign * (1 - SMALL**2 / 2), depth, bias)
     for part in ("nngp", "ntk", "step"):
         series = getattr(layer, part)
-        assert error(series.in_angle(SMALL), by_angle[part]) < allowed
-        assert error(series.in_cosine(SMALL**2 / 2), by_cosine[part]) < allowed
+        assert error(series.in_angle().xreplace({phi: SMALL}), by_angle[part]) < allowed
+        assert error(series.in_cosine().xreplace({t: SMALL**2 / 2}), by_cosine[part]) < allowed
         assert series.in_angle().coeff(phi, order) == 0
 
 
@@ -115,24 +113,8 @@ def test_the_gain_is_the_product_of_the_later_steps():
 @pytest.mark.parametrize("depth", [1, 2, 4])
 def test_the_written_out_kernels(depth):
     at = sp.Float("0.3", DIGITS)
-    assert error(nngp(depth, at), recursion(at, depth, False)["nngp"]) < 1e-100
     assert error(ntk(depth, at), recursion(at, depth, False)["ntk"]) < 1e-100
     assert error(ntk(depth, at, bias=True), recursion(at, depth, True)["ntk"]) < 1e-100
-
-
-def test_the_readings_at_orthogonal_inputs():
-    """At u = 0 and depth 3: k0(S_1) = 1/2 and S_2 = 1/pi."""
-    gate, covariance = sp.acos(-1 / sp.pi) / sp.pi, nngp(3, sp.S.Zero)
-    steps = {
-        "V": gate / sp.pi,
-        "A": gate * (sp.S.Half + 1 / sp.pi),
-        "B": gate / 2,
-        "C": gate,
-        "E": sp.Rational(2, 3),
-    }
-    for name, step in steps.items():
-        assert abs((reading(name, 3, sp.S.Zero) - step - covariance).evalf()) < 1e-15
-    assert len({sp.expand(reading(name, 2)) for name in "ABCE"}) == 1
 
 
 def test_a_square_root_squares_back():
@@ -153,9 +135,6 @@ def test_a_square_root_squares_back():
         (lambda: aligned(2, 3).ntk.coefficient(3), "degrees 0 to 2"),
         (lambda: aligned(2, 3).ntk.coefficient(-1), "degrees 0 to 2"),
         (lambda: ntk(0), "at least 1"),
-        (lambda: nngp(0), "at least 1"),
-        (lambda: reading("A", 1), "at least 2"),
-        (lambda: reading("Z", 2), "the readings are V, A, B, C, E"),
     ],
 )
 def test_bad_arguments_are_named(call, message):

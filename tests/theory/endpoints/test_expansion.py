@@ -12,7 +12,7 @@ from theory.endpoints.expansion import expand
 from theory.endpoints.kernels import K0, K1, Gain, Nngp, Ntk, Step, layer_count
 from theory.endpoints.lattice import Lattice
 from theory.endpoints.series import Window
-from theory.symbols import t, u
+from theory.symbols import L, t, u
 
 HALF, THIRD = sp.S.Half, sp.Rational(1, 3)
 ROOT = sp.sqrt(1 - u)
@@ -66,7 +66,7 @@ def test_the_remainder_is_within_its_bound_and_of_its_order(formula, end):
 def test_deep_series_agree_with_the_power_series_in_the_angle(end, other, bias):
     layer = other(6, 5, bias=bool(bias))
     for node, expected in ((Ntk(6, bias, u), layer.ntk), (Nngp(6, u), layer.nngp)):
-        series, expected = expand(node, end, Window(6)), sp.expand(expected.in_cosine(t))
+        series, expected = expand(node, end, Window(6)), sp.expand(expected.in_cosine())
         for power in (Fraction(1, 2), 1, Fraction(3, 2), 2):
             found = series.terms.get(power, rational(0))
             assert float(found.ball) == pytest.approx(float(expected.coeff(t**power)), abs=1e-13)
@@ -77,6 +77,7 @@ def test_the_product_over_the_layers_telescopes():
     assert singular.exact() == -sp.sqrt(2) * Gain(9) / sp.pi
     assert float(Gain(9)) == pytest.approx(float(antipodal_gain(9)), rel=1e-14)
     assert float(constant_ball(Gain(9))) == pytest.approx(float(Gain(9)), rel=1e-14)
+    assert Gain(L).evalf() == Gain(L)
 
 
 def test_compositions_fold_into_deep_kernels():

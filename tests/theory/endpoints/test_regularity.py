@@ -44,6 +44,7 @@ MONOTONE = [
     K0(Ntk(3, 0, u) / 3) * (1 + u) ** 2,
     sp.tan(u) + sp.cosh(u) + sp.asin(u),
     1 - sp.sqrt(1 - Nngp(3, u)),
+    sp.tan(1 + u / 10),
     (-1 - u) ** 2,
     Step(30, u),
 ]
@@ -64,6 +65,7 @@ NOT_MONOTONE = [
     1 / (1 - u),
     1 / (1 - 2 * u),
     sp.tan(2 * u),
+    5 + sp.tan(2 + u / 10),  # past the pole, tan rises but is concave
     sp.sin(u),
 ]
 

@@ -9,7 +9,6 @@ from theory.endpoints.balls import ball_function, constant_ball
 from theory.endpoints.kernels import K0, K1, Ntk
 from theory.harmonics import gegenbauer
 from theory.harmonics.enclosures import WorkLimitError, cube_enclosures, sphere_enclosures
-from theory.harmonics.formulas import decay_constant, monomial_eigenvalue, multiplicity
 from theory.harmonics.quadrature import Integrand, cosine, panels
 from theory.symbols import u
 
@@ -163,11 +162,3 @@ def test_what_is_not_a_bounded_function_is_refused(formula, degree, reason):
 def test_too_much_work_is_refused():
     with pytest.raises(WorkLimitError, match="limit"):
         sphere_enclosures(Ntk(3, 0, u), 1000, [100_000])
-
-
-def test_closed_forms():
-    assert [multiplicity(3, k) for k in range(4)] == [1, 3, 5, 7]
-    assert [multiplicity(2, k) for k in range(3)] == [1, 2, 2]
-    assert decay_constant(3, R(3, 2)) == 9 / (4 * sp.sqrt(2))
-    assert sum(multiplicity(7, k) * monomial_eigenvalue(7, 6, k) for k in range(9)) == 1
-    assert monomial_eigenvalue(3, 4, 2) == sp.integrate(u**4 * sp.legendre(2, u), (u, -1, 1)) / 2

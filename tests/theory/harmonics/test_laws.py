@@ -6,7 +6,7 @@ import sympy as sp
 from theory.endpoints.kernels import K0, K1, Gain, Nngp, Ntk, Step
 from theory.harmonics.definiteness import Definiteness, definiteness
 from theory.harmonics.enclosures import sphere_enclosures
-from theory.harmonics.laws import AMPLITUDE, decay_law
+from theory.harmonics.laws import AMPLITUDE, asymptotic_eigenvalue, decay_law
 from theory.harmonics.rkhs import compare_rkhs
 from theory.symbols import u
 
@@ -68,6 +68,13 @@ def test_the_constant_is_that_of_the_eigenvalues(formula, dim):
         assert float(law.exact) == pytest.approx(float(law.constant), rel=1e-14)
         scaled = float(ball) * (k + dim / 2 - 1) ** -float(law.exponent)
         assert scaled == pytest.approx(float(law.constant), rel=5e-3)
+
+
+@pytest.mark.parametrize("degree", [6, 7])
+def test_the_law_with_its_next_terms_is_exact_for_a_sum_of_powers(degree):
+    formula = ROOT + 3 * sp.sqrt(1 + u) ** 3
+    (ball,) = sphere_enclosures(formula, 4, [degree])
+    assert asymptotic_eigenvalue(formula, 4, degree) == pytest.approx(float(ball), rel=1e-13)
 
 
 def test_exact_constants():
