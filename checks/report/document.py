@@ -9,7 +9,6 @@ from typing import Any
 from checks.engine.audit import Audit, Result
 from checks.engine.findings import STANDING, Finding, Quantity
 from checks.engine.paper import is_key
-from checks.inputs.printed import SINGLE
 
 FORMAT = 1
 
@@ -102,33 +101,6 @@ def document(audit: Audit) -> dict[str, Any]:
             for claim, message in audit.problems.items()
         ],
     }
-
-
-def value_rows(entry: dict[str, Any]) -> list[tuple[str, ...]]:
-    """Name, printed, derived and measured; for the printed values alone if there are any."""
-    names = entry["printed"] or entry["derived"] | entry["measured"]
-    columns = ("printed", "derived", "measured")
-    return [(name, *(entry[column].get(name, "") for column in columns)) for name in names]
-
-
-def evidence_text(item: dict[str, Any]) -> str:
-    reading = f"[{item['reading']}] " if item["reading"] else ""
-    name = "" if item.get("name", SINGLE) == SINGLE else f"{item['name']}: "
-    value = f"{name}{item['value']}. " if "value" in item else ""
-    scope = f" [{item['range']}]" if item["range"] else ""
-    return f"{reading}{value}{item['summary']}{scope}"
-
-
-def remarks(entry: dict[str, Any]) -> list[tuple[str, str]]:
-    """What there is to say after the evidence, under its label."""
-    rows = [("Reading", f"{name}: {verdict}") for name, verdict in entry["readings"].items()]
-    rows += [("Open because", entry["open_because"])]
-    rows += [("Correction" if entry["correction_checked"] else "Suggestion", entry["correction"])]
-    for defence in entry["defences"]:
-        rows += [("Defence", defence["text"])]
-        rows += [("Tested" if defence["checked"] else "Argued", defence["outcome"])]
-    rows += [("Survives", entry["survives"])]
-    return [(label, text) for label, text in rows if text]
 
 
 def write_document(audit: Audit, path: Path) -> None:

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 from checks.inputs.printed import SINGLE
-from checks.report.document import remarks, value_rows
+from checks.report.entries import Entry, by_paper, grade, remarks, value_rows
 from theory.rendering import escape_latex
 
 _LISTED = ("refuted", "unsupported", "ambiguous")
@@ -33,8 +31,7 @@ class Erratum:
     items: list[tuple[str, str]]
 
 
-def _erratum(claim: dict[str, Any]) -> Erratum:
-    grade = ", ".join(filter(None, [claim["verdict"], claim["severity"]]))
+def _erratum(claim: Entry) -> Erratum:
     items = [("Claim", claim["statement"])]
     against = {item.get("name") for item in claim["evidence"] if item["supports"] is False}
     for name, *values in value_rows(claim):
@@ -48,11 +45,11 @@ def _erratum(claim: dict[str, Any]) -> Erratum:
         if item["supports"] is False
     ]
     items = list(dict.fromkeys(items)) + remarks(claim)
-    return Erratum(f"{claim['location']} ({claim['id']}): {grade}", items)
+    return Erratum(f"{claim['location']} ({claim['id']}): {grade(claim)}", items)
 
 
 def _by_paper(document: dict[str, Any]) -> Iterator[tuple[str, list[Erratum]]]:
-    for paper, claims in groupby(document["claims"], itemgetter("paper")):
+    for paper, claims in by_paper(document["claims"]):
         errata = [_erratum(claim) for claim in claims if claim["verdict"] in _LISTED]
         yield f"Errata: {document['papers'][paper]}", errata
 

@@ -2,13 +2,12 @@
 
 import json
 import sys
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from checks.report.entries import Entry, by_paper, grade
 from checks.report.errata import escape_markdown as text
-from checks.report.overview import overview
+from checks.report.overview import key_failures, tally
 
 _PREFACE = """# Findings
 
@@ -16,23 +15,20 @@ Generated from the audit by `make findings`. [Reading a verdict](verdicts.md) de
 and `ntk-audit explain CLAIM_ID` reruns a claim and shows its values, evidence and defences."""
 
 
-def _row(claim: dict[str, Any]) -> str:
-    verdict = claim["verdict"] + (f" ({claim['severity']})" if claim["severity"] else "")
+def _row(claim: Entry) -> str:
     kinds = ", ".join(sorted({item["kind"] for item in claim["evidence"]}))
-    cells = [f"`{claim['id']}`", text(claim["location"]), text(claim["statement"]), verdict, kinds]
-    return f"| {' | '.join(cells)} |"
+    cells = [text(claim["location"]), text(claim["statement"]), grade(claim), kinds]
+    return f"| `{claim['id']}` | {' | '.join(cells)} |"
 
 
 def findings_page(document: dict[str, Any]) -> str:
     blocks = [_PREFACE]
-    for paper, group in groupby(document["claims"], itemgetter("paper")):
-        claims = list(group)
-        summary = overview(claims)
-        blocks += [f"## {text(document['papers'][paper])}", summary["tally"]]
+    for paper, claims in by_paper(document["claims"]):
+        blocks += [f"## {text(document['papers'][paper])}", tally(claims)]
         blocks += [
             f"**{text(claim['location'])}** (`{claim['id']}`) is {claim['verdict']}. "
             f"*Correction:* {text(claim['correction'])} *What survives:* {text(claim['survives'])}"
-            for claim in summary["failing"]
+            for claim in key_failures(claims)
             if claim["survives"]
         ]
         header = ["| claim | place | statement | verdict | evidence |", "|---|---|---|---|---|"]

@@ -1,9 +1,10 @@
 """What holds, what fails and what survives, in sentences built from the verdicts."""
 
 from collections import Counter
-from typing import Any
+from typing import NamedTuple
 
 from checks.engine.findings import FAILING, STANDING
+from checks.report.entries import Entry, short_name
 
 _PREDICATES = {  # singular, plural
     "holds": ("holds", "hold"),
@@ -18,6 +19,20 @@ _SEVERITIES = {
     "proof": ("is a step of a proof", "are steps of proofs"),
     "slip": ("is a slip of a constant or a word", "are slips of a constant or a word"),
 }
+_KEY_PREDICATES = _PREDICATES | {"slip": ("has only a slip", "have only a slip")}
+_HEADINGS = {
+    "What holds": STANDING,
+    "What fails": (*FAILING, "slip"),
+    "Not settled": ("ambiguous", "open"),
+}
+_SHORT_VALUE = 10  # characters; a longer formula would swamp a sentence
+
+
+class Sentence(NamedTuple):
+    """`lead` counts some key claims, and `places` lists them by where the paper states them."""
+
+    lead: str
+    places: dict[str, list[Entry]]
 
 
 def _counted(values: list[str], predicates: dict[str, tuple[str, str]]) -> str:
@@ -26,18 +41,56 @@ def _counted(values: list[str], predicates: dict[str, tuple[str, str]]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
-def overview(claims: list[dict[str, Any]]) -> dict[str, Any]:
-    """For one paper: a tally, then its key claims that stand and those that fail."""
+def tally(claims: list[Entry]) -> str:
     verdicts = _counted([claim["verdict"] for claim in claims], _PREDICATES)
-    tally = f"Of {len(claims)} claim{'s' * (len(claims) > 1)} audited, {verdicts}."
-    if grades := _counted(
-        [c["severity"] for c in claims if c["verdict"] == "refuted"], _SEVERITIES
-    ):
-        tally += f" Of those refuted, {grades}."
-    key = [claim for claim in claims if claim["key"]]
-    failing = [claim for claim in key if claim["verdict"] in FAILING]
+    grades = _counted([c["severity"] for c in claims if c["verdict"] == "refuted"], _SEVERITIES)
+    text = f"Of {len(claims)} claim{'s' * (len(claims) > 1)} audited, {verdicts}."
+    return f"{text} Of those refuted, {grades}." if grades else text
+
+
+def key_failures(claims: list[Entry]) -> list[Entry]:
+    """Stated results first."""
+    failing = [claim for claim in claims if claim["key"] and claim["verdict"] in FAILING]
+    return sorted(failing, key=lambda claim: claim["severity"] != "result")
+
+
+def _outcome(claim: Entry) -> str:
+    """The verdict, except that a slip is kept apart from a failure that matters."""
+    slip = (claim["verdict"], claim["severity"]) == ("refuted", "slip")
+    return "slip" if slip else claim["verdict"]
+
+
+def _sentence(outcome: str, claims: list[Entry]) -> Sentence:
+    places: dict[str, list[Entry]] = {}
+    for claim in claims:
+        places.setdefault(short_name(claim)[0], []).append(claim)
+    many = len(claims) > 1
+    return Sentence(f"{len(claims)} key claim{'s' * many} {_KEY_PREDICATES[outcome][many]}", places)
+
+
+def opening(claims: list[Entry]) -> dict[str, list[Sentence]]:
+    """Under each heading, a sentence for each outcome that a key claim has."""
     return {
-        "tally": tally,
-        "standing": [claim for claim in key if claim["verdict"] in STANDING],
-        "failing": sorted(failing, key=lambda claim: claim["severity"] != "result"),
+        heading: [
+            _sentence(outcome, chosen)
+            for outcome in outcomes
+            if (chosen := [c for c in claims if c["key"] and _outcome(c) == outcome])
+        ]
+        for heading, outcomes in _HEADINGS.items()
     }
+
+
+def short_correction(claim: Entry) -> str | None:
+    """Such as "2, not 4", for a refuted claim that prints one short value."""
+    values = [*claim["corrected"].values(), *claim["printed"].values()]
+    short = len(values) == 2 and claim["corrected"] and max(map(len, values)) <= _SHORT_VALUE
+    return ", not ".join(values) if short and claim["verdict"] == "refuted" else None
+
+
+def survivors(claims: list[Entry]) -> list[Entry]:
+    """The key failures, slips aside, that each say something new about what survives."""
+    first: dict[str, Entry] = {}
+    for claim in key_failures(claims):
+        if claim["survives"] and _outcome(claim) != "slip":
+            first.setdefault(claim["survives"], claim)
+    return list(first.values())

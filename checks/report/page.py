@@ -3,8 +3,6 @@
 import base64
 import html
 import io
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
@@ -16,11 +14,10 @@ from markupsafe import Markup
 
 from checks.engine.audit import Audit
 from checks.inputs.printed import SINGLE
-from checks.report import errata
+from checks.report import entries, errata, overview
 from checks.report.commands import rerun_commands
-from checks.report.document import document, evidence_text, remarks, value_rows
-from checks.report.graph import BOX_HEIGHT, lay_out
-from checks.report.overview import overview
+from checks.report.document import document
+from checks.report.graph import BOX_HEIGHT, curve_through, lay_out
 from theory.rendering import lead_in
 
 if TYPE_CHECKING:
@@ -52,7 +49,7 @@ def _page(audit: Audit, data: dict[str, Any], path: Path | None) -> str:
     derivations = {d: d() for d in dict.fromkeys(c.derivation for c in claims) if d}
     drawn = {f: _data_address(f()) for f in dict.fromkeys(c.figure for c in claims) if f}
     figures = list(dict.fromkeys(drawn.values()))
-    entries = [
+    linked = [
         entry
         | {
             "anchor": result.claim.full_id,
@@ -63,9 +60,8 @@ def _page(audit: Audit, data: dict[str, Any], path: Path | None) -> str:
         for entry, result in zip(data["claims"], audit.results.values(), strict=True)
     ]
     papers = [
-        {"name": name, "title": data["papers"][name], "claims": (group := list(members))}
-        | {"graph": lay_out(group), **overview(group)}
-        for name, members in groupby(entries, itemgetter("paper"))
+        {"title": data["papers"][name], "claims": group, "graph": lay_out(group)}
+        for name, group in entries.by_paper(linked)
     ]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("checks.report"),
@@ -74,9 +70,9 @@ def _page(audit: Audit, data: dict[str, Any], path: Path | None) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (evidence_text, lead_in, remarks, value_rows)
-    environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.globals |= {"mathml": _mathml, "SINGLE": SINGLE, "BOX_HEIGHT": BOX_HEIGHT}
+    environment.globals |= {"entries": entries, "overview": overview, "SINGLE": SINGLE}
+    environment.globals |= {"mathml": _mathml, "lead_in": lead_in}
+    environment.globals |= {"curve_through": curve_through, "BOX_HEIGHT": BOX_HEIGHT}
     return environment.get_template("report.html").render(
         run=data, papers=papers, derivations=list(derivations.values()), figures=figures
     )

@@ -1,6 +1,5 @@
 """The audit in 100 columns. Text from claims is never read as markup."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -15,7 +14,8 @@ from checks.engine.audit import Audit, Result
 from checks.engine.findings import STANDING, Verdict
 from checks.engine.paper import Paper, is_key
 from checks.inputs.printed import SINGLE
-from checks.report.document import describe, evidence_text, remarks, value_rows
+from checks.report.document import describe
+from checks.report.entries import Entry, evidence_text, grade, remarks, short_name, value_rows
 
 WIDTH = 100
 MOST_VALUES = 3  # of one claim in the summary; `explain` shows them all
@@ -36,8 +36,8 @@ def _heading(text: str) -> Text:
     return Text(f"\n{text}", "bold")
 
 
-def _verdict(verdict: str, suffix: str = "") -> Text:
-    return Text(verdict + suffix, _COLOURS.get(verdict, "cyan"))
+def _coloured(text: str, verdict: Verdict) -> Text:
+    return Text(text, _COLOURS.get(verdict, "cyan"))
 
 
 def _table(**widths: int) -> Table:
@@ -69,7 +69,7 @@ def _claims_table(audit: Audit, results: list[Result]) -> Table:
     table = _table(claim=27, printed=19, derived=19, measured=19, verdict=12)
     for result in results:
         rows = value_rows(describe(audit, result))
-        verdict = _verdict(result.verdict, "*" if result.findings.rerun else "")
+        verdict = _coloured(result.verdict + ("*" if result.findings.rerun else ""), result.verdict)
         if len(rows) == 1:
             table.add_row(result.claim.id, *_short(rows[0][1:]), verdict)
             continue
@@ -82,18 +82,17 @@ def _claims_table(audit: Audit, results: list[Result]) -> Table:
     return table
 
 
-def _failure(result: Result) -> str:
-    grade = ", ".join(filter(None, [result.verdict, result.severity]))
-    text = result.correction.text if result.correction else f"Claimed: {result.claim.statement}"
-    return f"({grade}) {text}"
+def _failure(entry: Entry) -> str:
+    text = entry["correction"] or f"Claimed: {entry['statement']}"
+    return f"{grade(entry).capitalize()}. {text}"
 
 
 def _failures(audit: Audit) -> Iterator[tuple[str | Text, str]]:
     for root, consequences in audit.by_root_cause().items():
-        yield root.id, _failure(audit.results[root])
+        yield root.id, _failure(describe(audit, audit.results[root]))
         # A key result is spelt out; the rest are named.
         key = [result for result in consequences if is_key(result.claim)]
-        yield from ((f"  {result.claim.id}", _failure(result)) for result in key)
+        yield from ((f"  {result.claim.id}", _failure(describe(audit, result))) for result in key)
         if rest := [result.claim.id for result in consequences if result not in key]:
             yield "  and with it", ", ".join(rest)
 
@@ -138,11 +137,11 @@ def summary(audit: Audit) -> Iterator[RenderableType]:
 def _constants_table(audit: Audit, results: list[Result]) -> Table:
     table = _table(place=31, printed=18, derived=18, measured=18, verdict=11)
     for result in results:
-        place = re.split("[,;]", result.claim.location)[0]
-        for name, *values in value_rows(describe(audit, result)):
-            label = " ".join(dict.fromkeys([result.claim.id.rpartition(".")[2], name]))
-            label = f"{place}: {label.removesuffix(f' {SINGLE}')}"
-            table.add_row(*_short([label], 31), *_short(values, 18), _verdict(result.verdict))
+        entry, verdict = describe(audit, result), _coloured(result.verdict, result.verdict)
+        place, part = short_name(entry)
+        for name, *values in value_rows(entry):
+            label = f"{place}: {part}" if name in (part, SINGLE) else f"{place}: {part} {name}"
+            table.add_row(*_short([label], 31), *_short(values, 18), verdict)
     return table
 
 
@@ -155,8 +154,7 @@ def constants(audit: Audit) -> Iterator[RenderableType]:
 
 def explanation(audit: Audit, result: Result, commands: list[str]) -> Iterator[RenderableType]:
     claim, entry = result.claim, describe(audit, result)
-    severity = f" ({result.severity})" if result.severity else ""
-    yield Text.assemble((f"{claim.id}: ", "bold"), _verdict(result.verdict, severity))
+    yield Text.assemble((f"{claim.id}: ", "bold"), _coloured(grade(entry), result.verdict))
     yield f"{claim.paper.title}, {claim.location}\n\n{claim.statement}\n"
     if rows := value_rows(entry):
         table = _table(name=20, printed=24, derived=29, measured=24)

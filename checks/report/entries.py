@@ -1,0 +1,52 @@
+"""A claim's entry in the audit's JSON, in the words that every renderer uses."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from checks.inputs.printed import SINGLE
+
+Entry = dict[str, Any]
+
+
+def by_paper(entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
+    for paper, group in groupby(entries, itemgetter("paper")):
+        yield paper, list(group)
+
+
+def grade(entry: Entry) -> str:
+    return entry["verdict"] + (f" ({entry['severity']})" if entry["severity"] else "")
+
+
+def short_name(entry: Entry) -> tuple[str, str]:
+    """The first place that states the claim, and the last part of its id: Lemma 1, frequency."""
+    return re.split("[,;]", entry["location"])[0], entry["id"].rpartition(".")[2]
+
+
+def value_rows(entry: Entry) -> list[tuple[str, ...]]:
+    """Name, printed, derived and measured; for the printed values alone if there are any."""
+    names = entry["printed"] or entry["derived"] | entry["measured"]
+    columns = ("printed", "derived", "measured")
+    return [(name, *(entry[column].get(name, "") for column in columns)) for name in names]
+
+
+def evidence_text(item: dict[str, Any]) -> str:
+    reading = f"[{item['reading']}] " if item["reading"] else ""
+    name = "" if item.get("name", SINGLE) == SINGLE else f"{item['name']}: "
+    value = f"{name}{item['value']}. " if "value" in item else ""
+    scope = f" [{item['range']}]" if item["range"] else ""
+    return f"{reading}{value}{item['summary']}{scope}"
+
+
+def remarks(entry: Entry) -> list[tuple[str, str]]:
+    """What there is to say after the evidence, under its label."""
+    rows = [("Reading", f"{name}: {verdict}") for name, verdict in entry["readings"].items()]
+    rows += [("Open because", entry["open_because"])]
+    rows += [("Correction" if entry["correction_checked"] else "Suggestion", entry["correction"])]
+    for defence in entry["defences"]:
+        rows += [("Defence", defence["text"])]
+        rows += [("Tested" if defence["checked"] else "Argued", defence["outcome"])]
+    rows += [("Survives", entry["survives"])]
+    return [(label, text) for label, text in rows if text]
