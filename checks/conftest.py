@@ -56,11 +56,8 @@ class ClaimItem(pytest.Item):
             pytest.fail(complaint, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, None, str]:
-        return (
-            self.path,
-            None,
-            f"claim {self.name}",
-        )  # given the bare name, pytest rewrites its dots
+        # Given the bare name, pytest rewrites its dots.
+        return self.path, None, f"claim {self.name}"
 
 
 class Claims(pytest.File):

@@ -2,21 +2,17 @@
 
 import math
 import re
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from checks.cli.options import (
-    device_option,
-    dim_option,
-    domain_option,
-    echo_json,
-    json_option,
-    parameters_option,
-)
+from checks.cli import options
 from checks.inputs.errors import InputError
+
+if TYPE_CHECKING:
+    from checks.tools.curve import Curve
 
 
 def _sizes(text: str) -> list[int]:
@@ -43,17 +39,25 @@ def _ridge(text: str) -> float | Literal["tuned"]:
         raise InputError(f"the ridge is a number, as 1e-4, or tuned, not {text[:30]!r}") from None
 
 
-def _shown(value: float | None) -> str:
-    return "-" if value is None else f"{value:.4g}"
+def _show(curve: "Curve") -> None:
+    setting = f"on the {curve.domain}, dim {curve.dim}, noise {curve.noise:g}"
+    click.echo(f"{curve.kernel} learning {curve.target} {setting}\n")
+    rows = [["n", "ridge", "predicted", "measured", "std. error"]]
+    for n, *values in map(astuple, curve.points):
+        rows.append([f"{n:,}", *("-" if value is None else f"{value:.4g}" for value in values)])
+    for row in rows:
+        click.echo("".join(f"{entry:>12}" for entry in row))
+    for warning in curve.warnings:
+        click.echo(f"Note: {warning}.")
 
 
 @click.command(
     epilog='Example: ntk-audit curve "ntk(4)" --target "sawtooth(6)" --n 1000,10000 --noise 0.5',
-    context_settings={"ignore_unknown_options": True},  # a formula may start with a minus
+    context_settings=options.FORMULA_ARGUMENT,
 )
 @click.argument("kernel")
-@domain_option
-@dim_option
+@options.domain_option
+@options.dim_option
 @click.option(
     "--target", required=True, help="sawtooth(L), parity(k), a formula in theta, or a CSV file."
 )
@@ -73,24 +77,19 @@ def _shown(value: float | None) -> str:
 )
 @click.option("--trials", default=5, show_default=True, help="Fits at each size; 0 only predicts.")
 @click.option("--seed", default=0, show_default=True, help="Seeds the points and the noise.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the curve.")
-@parameters_option
-@device_option
-@json_option
+@options.plot_option
+@options.parameters_option
+@options.device_option
+@options.json_option
 def command(
     kernel: str,
     domain: str | None,
-    dim: int | None,
     target: str,
     sizes: str,
-    noise: float,
     ridge: str,
-    trials: int,
-    seed: int,
     plot: Path | None,
-    assignments: tuple[str, ...],
-    device: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """A learning curve, predicted from the spectrum and measured.
 
@@ -99,51 +98,26 @@ def command(
     """
     counts, rule = _sizes(sizes), _ridge(ridge)
 
-    from checks.inputs.formula import parse_parameters
     from checks.tools.curve import learning_curve
 
-    if plot:
-        from checks.tools.curve_plot import plot_curve, require_plot_path
-
-        require_plot_path(plot)
     curve = learning_curve(
         kernel,
         target,
         counts,
-        domain=domain or ("circle" if dim is None else "sphere"),
-        dim=dim,
-        noise=noise,
+        domain=options.chosen_domain(domain, settings["dim"]),
         ridge=rule,
-        trials=trials,
-        seed=seed,
-        device=device,
-        parameters=parse_parameters(assignments),
-        progress=(lambda n: click.echo(f"fitting n = {n:,}", err=True)) if trials else None,
+        progress=lambda n: click.echo(f"fitting n = {n:,}", err=True),
+        **settings,
     )
     if plot:
+        from checks.tools.curve_plot import plot_curve
+
         plot_curve(curve).savefig(plot, dpi=150)
     if as_json:
         document = asdict(curve)
         for point in document["points"]:
             if math.isinf(point["predicted"]):  # the interpolation peak
                 point["predicted"] = None
-        echo_json(document)
-        return
-    click.echo(
-        f"{kernel} learning {target} on the {curve.domain}, dim {curve.dim}, noise {noise:g}\n"
-    )
-    rows = [("n", "ridge", "predicted", "measured", "std. error")]
-    rows += [
-        (
-            f"{p.n:,}",
-            _shown(p.ridge),
-            _shown(p.predicted),
-            _shown(p.measured),
-            _shown(p.standard_error),
-        )
-        for p in curve.points
-    ]
-    for row in rows:
-        click.echo("".join(f"{entry:>12}" for entry in row))
-    for warning in curve.warnings:
-        click.echo(f"Note: {warning}.")
+        options.echo_json(document)
+    else:
+        _show(curve)

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from checks.cli.options import echo_json, json_option, parameters_option
+from checks.cli import options
 
 if TYPE_CHECKING:
     from checks.tools.decay import DecayReport
@@ -43,46 +43,33 @@ def _echo_comparison(comparison: "Comparison", other: str) -> None:
 
 @click.command(
     epilog='Example: ntk-audit decay "ntk(4)" --dim 3 --compare "exp(-sqrt(1-u))"',
-    context_settings={"ignore_unknown_options": True},  # a formula may start with a minus
+    context_settings=options.FORMULA_ARGUMENT,
 )
 @click.argument("kernel")
 @click.option("--dim", type=int, required=True, help="The number of coordinates: 2 is the circle.")
 @click.option("--compare", metavar="KERNEL", help="Also decide whether this one has the same RKHS.")
-@click.option(
-    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw a log-log plot."
-)
-@parameters_option
-@json_option
+@options.plot_option
+@options.parameters_option
+@options.json_option
 def command(
-    kernel: str,
-    dim: int,
-    compare: str | None,
-    plot: Path | None,
-    assignments: tuple[str, ...],
-    as_json: bool,
+    kernel: str, compare: str | None, plot: Path | None, as_json: bool, **settings: Any
 ) -> None:
     """The exact law of a kernel's eigenvalues on the sphere.
 
     KERNEL is a formula in the cosine u, such as "k0(k0(u))" or "ntk(100, bias=true)".
     """
-    from checks.inputs.formula import parse_parameters
     from checks.tools.decay import compare_rkhs, decay
 
-    parameters = parse_parameters(assignments)
-    report = decay(kernel, dim, parameters=parameters)
-    comparison = (
-        None if compare is None else compare_rkhs(kernel, compare, dim, parameters=parameters)
-    )
+    report = decay(kernel, **settings)
+    comparison = None if compare is None else compare_rkhs(kernel, compare, **settings)
     if plot:
         from checks.tools.spectrum import spectrum
         from checks.tools.spectrum_plot import plot_spectrum
 
-        plot_spectrum(spectrum(kernel, _PLOTTED, dim=dim, parameters=parameters)).savefig(
-            plot, dpi=150
-        )
+        plot_spectrum(spectrum(kernel, _PLOTTED, **settings)).savefig(plot, dpi=150)
     if as_json:
         rkhs = comparison and {"other": compare, "same": comparison.same, **asdict(comparison)}
-        echo_json(report.as_json() | {"rkhs": rkhs})
+        options.echo_json(report.as_json() | {"rkhs": rkhs})
         return
     _echo_laws(report)
     if comparison:

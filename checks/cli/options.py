@@ -7,6 +7,24 @@ from typing import Any
 
 import click
 
+from checks.inputs.domains import DOMAINS
+from checks.inputs.files import require_plot_path
+
+FORMULA_ARGUMENT = {"ignore_unknown_options": True}  # a formula may start with a minus
+
+
+def _parameters(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+    from checks.inputs.formula import parse_parameters
+
+    return parse_parameters(texts)
+
+
+def _plot_path(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        require_plot_path(path)
+    return path
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
 scale_option = click.option(
     "--scale",
@@ -18,14 +36,21 @@ scale_option = click.option(
 device_option = click.option("--device", help="cpu, cuda or cuda:N.  [default: CUDA if present]")
 parameters_option = click.option(
     "--set",
-    "assignments",
+    "parameters",
     multiple=True,
+    callback=_parameters,
     metavar="NAME=VALUE",
     help="Give a formula's parameter its value. May be repeated.",
 )
+plot_option = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_plot_path,
+    help="Draw the result in this PNG, PDF or SVG file.",
+)
 domain_option = click.option(
     "--domain",
-    type=click.Choice(["circle", "sphere", "cube"], case_sensitive=False),
+    type=click.Choice(DOMAINS, case_sensitive=False),
     help="[default: the sphere if --dim is given, else the circle]",
 )
 dim_option = click.option("--dim", type=int, help="The number of coordinates of a point.")
@@ -33,6 +58,10 @@ claims_argument = click.argument("path", required=False, type=click.Path(True, p
 keyword_option = click.option(
     "-k", "keyword", metavar="EXPRESSION", help="Only claims whose id matches, as in pytest."
 )
+
+
+def chosen_domain(domain: str | None, dim: int | None) -> str:
+    return domain or ("circle" if dim is None else "sphere")
 
 
 def audit_options(command: Callable[..., None]) -> Callable[..., None]:

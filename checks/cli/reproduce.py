@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from checks.cli.options import device_option, echo_json, json_option, scale_option
+from checks.cli import options
 from checks.experiments.experiment import Settings, experiment_names, find_experiment
 
 
@@ -14,9 +14,9 @@ from checks.experiments.experiment import Settings, experiment_names, find_exper
     "Example: ntk-audit reproduce sawtooth --scale paper --out results",
 )
 @click.argument("name")
-@scale_option
+@options.scale_option
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="Results folder.")
-@device_option
+@options.device_option
 @click.option(
     "--jobs",
     type=click.IntRange(1, 1024),
@@ -28,7 +28,7 @@ from checks.experiments.experiment import Settings, experiment_names, find_exper
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Folder of IDX files, for `images`.",
 )
-@json_option
+@options.json_option
 def command(
     name: str,
     scale: str,
@@ -60,7 +60,7 @@ def command(
     files = [str(path) for path in sweep.files]
     if as_json:
         counts = {"computed": sweep.computed, "reused": sweep.reused}
-        echo_json({"experiment": name, **counts, "problems": problems, "files": files})
+        options.echo_json({"experiment": name, **counts, "problems": problems, "files": files})
     else:
         click.echo(f"{name}: {sweep.computed} cells run, {sweep.reused} reused")
         for problem in problems:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import click
 
-from checks.cli.options import dim_option, domain_option, echo_json, json_option, parameters_option
+from checks.cli import options
 from checks.inputs.errors import InputError
 
 _ITEM = re.compile(r"(\d{1,18})(?:(?:\.\.|-)(\d{1,18}))?")
@@ -25,49 +26,33 @@ def _degrees(text: str) -> Iterator[int]:
 
 @click.command(
     epilog='Example: ntk-audit spectrum "ntk(4)" --domain sphere --dim 100 --degrees 0..2,10',
-    context_settings={"ignore_unknown_options": True},  # a formula may start with a minus
+    context_settings=options.FORMULA_ARGUMENT,
 )
 @click.argument("kernel")
-@domain_option
-@dim_option
+@options.domain_option
+@options.dim_option
 @click.option("--degrees", default="0..10", show_default=True, help="Such as 0,1,40 or 0..20.")
 @click.option("--certified", is_flag=True, help="Prove every error bound, by ball arithmetic.")
-@click.option(
-    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw a log-log plot."
-)
-@parameters_option
-@json_option
+@options.plot_option
+@options.parameters_option
+@options.json_option
 def command(
-    kernel: str,
-    domain: str | None,
-    dim: int | None,
-    degrees: str,
-    certified: bool,
-    plot: Path | None,
-    assignments: tuple[str, ...],
-    as_json: bool,
+    kernel: str, domain: str | None, degrees: str, plot: Path | None, as_json: bool, **settings: Any
 ) -> None:
     """A kernel's eigenvalues, with error bounds.
 
     KERNEL is a formula in the cosine u, such as "ntk(3)/3 + 1" or "exp(-sqrt(1-u))".
     """
-    from checks.inputs.formula import parse_parameters
     from checks.tools.spectrum import describe, spectrum
 
-    report = spectrum(
-        kernel,
-        _degrees(degrees),
-        domain=domain or ("circle" if dim is None else "sphere"),
-        dim=dim,
-        certified=certified,
-        parameters=parse_parameters(assignments),
-    )
+    domain = options.chosen_domain(domain, settings["dim"])
+    report = spectrum(kernel, _degrees(degrees), domain=domain, **settings)
     if plot:
         from checks.tools.spectrum_plot import plot_spectrum
 
         plot_spectrum(report).savefig(plot, dpi=150)
     if as_json:
-        echo_json(report.as_json())
+        options.echo_json(report.as_json())
         return
     click.echo(f"{kernel} on the {report.domain}, dim {report.dim}\n")
     click.echo(f"{'degree':>6}  {'eigenvalue':>25}  {'error':>10}  {'multiplicity':>15}  method")

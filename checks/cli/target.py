@@ -2,11 +2,11 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from checks.cli.options import echo_json, json_option, parameters_option
+from checks.cli import options
 
 if TYPE_CHECKING:
     from checks.tools.target_report import TargetReport
@@ -57,7 +57,7 @@ def _show(report: "TargetReport") -> None:
 
 @click.command(
     epilog='Example: ntk-audit target "sawtooth(6)" --noise 0.5 --error 0.01 --plot target.png',
-    context_settings={"ignore_unknown_options": True},  # a formula may start with a minus
+    context_settings=options.FORMULA_ARGUMENT,
 )
 @click.argument("target")
 @click.option("--kernel", default="ntk(4, bias=true)", show_default=True, help="A formula in u.")
@@ -74,46 +74,23 @@ def _show(report: "TargetReport") -> None:
 )
 @click.option("--dim", type=int, help="The hypercube's dimension, for a parity.  [default: 30]")
 @click.option("--top", default=5, show_default=True, help="How many harmonics to list.")
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the report.")
-@parameters_option
-@json_option
-def command(
-    target: str,
-    kernel: str,
-    error: float | None,
-    noise: float,
-    embedding: str,
-    dim: int | None,
-    top: int,
-    plot: Path | None,
-    assignments: tuple[str, ...],
-    as_json: bool,
-) -> None:
+@options.plot_option
+@options.parameters_option
+@options.json_option
+def command(plot: Path | None, as_json: bool, **settings: Any) -> None:
     """A target's Fourier spectrum, its RKHS norm, and the samples that a kernel needs.
 
     TARGET is sawtooth(L), parity(k), a formula in theta such as "abs(sin(3*theta))", or a CSV file
     with the columns theta and y.
     """
-    from checks.inputs.formula import parse_parameters
     from checks.tools.target import analyse_target
 
-    report = analyse_target(
-        target,
-        kernel,
-        error=error,
-        noise=noise,
-        embedding=embedding,
-        dim=dim,
-        parameters=parse_parameters(assignments),
-        top=top,
-    )
+    report = analyse_target(**settings)
     if plot:
-        from checks.tools.curve_plot import require_plot_path
         from checks.tools.target_plot import plot_target
 
-        require_plot_path(plot)
         plot_target(report).savefig(plot, dpi=150)
     if as_json:
-        echo_json(report.as_json())
+        options.echo_json(report.as_json())
     else:
         _show(report)

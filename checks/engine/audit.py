@@ -11,9 +11,9 @@ from checks.engine.comparison import cross_check
 from checks.engine.evidence import Evidence
 from checks.engine.findings import FAILING, STANDING, Correction, Findings, Verdict
 from checks.engine.judging import Judgement, checked_correction, correction_from_derived, judge
+from checks.engine.loading import describe_crash
 from checks.engine.overrides import check_symbols, match_overrides
-from checks.engine.paper import Claim, Paper, claims_of
-from checks.engine.selection import describe_crash
+from checks.engine.paper import Claim, Paper, check_references, claims_of
 from checks.inputs.devices import choose_device
 from checks.inputs.errors import InputError, suggest
 from checks.inputs.printed import Printed, Values, read_overrides
@@ -42,7 +42,7 @@ class Result:
 
 def _verdicts(names: str) -> set[str]:
     listed = {name.strip().lower() for name in names.split(",")} - {""}
-    for name in listed - {*get_args(Verdict)}:
+    if name := min(listed - {*get_args(Verdict)}, default=None):
         raise InputError(
             f"--fail-on: {name!r} is not a verdict.{suggest(name, get_args(Verdict))} "
             f"The verdicts: {', '.join(get_args(Verdict))}"
@@ -74,7 +74,10 @@ class Audit:
     ) -> "Audit":
         """Reads `printed` first, so that a bad file is refused before the claims load torch."""
         overrides = read_overrides(printed) if printed else []
-        claims = [claim for paper in load() for claim in claims_of(paper)]
+        papers = load()
+        for paper in papers:
+            check_references(paper)
+        claims = [claim for paper in papers for claim in claims_of(paper)]
         return cls(claims, printed=overrides, **options)
 
     def run(self, claim: Claim) -> Result:
@@ -126,18 +129,15 @@ class Audit:
 
         A claim that stands on its own evidence shields those that use it from its premises.
         """
-        standing = {other for other, r in self.results.items() if r.verdict in STANDING}
-        siblings = {other.id: other for other in self.claims if other.paper is claim.paper}
-        reached, frontier = {claim}, [claim]
+        reached: set[Claim] = set()
+        frontier = claim.premises
         while frontier:
-            parents = {siblings[id] for id in frontier.pop().depends_on if id in siblings}
-            frontier += parents - reached - standing
-            reached |= parents
-        return [
-            result
-            for other, result in self.results.items()
-            if other in reached - {claim} and result.verdict in FAILING
-        ]
+            premise = frontier.pop()
+            result = self.results.get(premise)
+            if premise not in reached and not (result and result.verdict in STANDING):
+                reached.add(premise)
+                frontier += premise.premises
+        return [r for c, r in self.results.items() if c in reached and r.verdict in FAILING]
 
     def by_root_cause(self) -> dict[Claim, list[Result]]:
         """Each failure that rests on no other, with the failures that rest on it."""

@@ -45,7 +45,8 @@ def _at_most(left: sp.Expr, right: sp.Expr, least: dict[sp.Symbol, int]) -> bool
         return True
     gap = (right - left).doit()
     if gap.is_number:
-        return not _negative(gap)
+        value = gap.n(_DIGITS)
+        return not _negative(value) if value.is_Number else None  # complex, or not evaluated
     starts = {s: 1 for s in gap.free_symbols if s.is_integer and s.is_positive} | least
     shifts = {
         symbol: start + sp.Dummy(symbol.name, integer=symbol.is_integer, nonnegative=True)
@@ -140,8 +141,8 @@ def cross_check(quantities: list[Quantity]) -> None:
         expected = derived.value.subs(case).doit()
         if not expected.is_number or expected == measured.value:
             continue
-        too_high = derived.side != "lower" and _negative(expected - measured.low)
-        too_low = derived.side != "upper" and _negative(measured.high - expected)
+        too_high = derived.side != "lower" and not _at_most(measured.low, expected, {})
+        too_low = derived.side != "upper" and not _at_most(expected, measured.high, {})
         if too_high or too_low:
             raise AuditError(
                 f"the layers disagree: derived {expected.n(15)}, measured {measured.value}: "

@@ -44,7 +44,8 @@ def check_symbols(claim: Claim, findings: Findings, values: Values) -> None:
     known = {symbol.name for expression in expressions for symbol in expression.free_symbols}
     known |= {name for quantity in findings.quantities for name in quantity.at}
     for printed in values.values():
-        for name in {symbol.name for symbol in printed.expression().free_symbols} - known:
+        used = {symbol.name for symbol in printed.expression().free_symbols}
+        if name := min(used - known, default=None):
             raise InputError(
                 f"the value given for {claim.id} uses {name!r}, which means nothing there."
                 f"{suggest(name, known)} Its symbols: {', '.join(sorted(known)) or 'none'}"

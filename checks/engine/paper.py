@@ -36,6 +36,10 @@ class Claim:
         return f"{self.paper.name}:{self.id}"
 
     @property
+    def premises(self) -> list["Claim"]:
+        return [self.paper._claims[id] for id in self.depends_on]
+
+    @property
     def printed(self) -> Values:
         try:
             return read_values(self.paper._printed.get(self.id, {}))

@@ -40,7 +40,6 @@ class Experiment:
     """
 
     name: str
-    summary: str
     cells: Callable[[Settings], Sequence[Cell]]
     run: Callable[[Cell, int, str], Sequence[Row]]
     draw: Callable[["DataFrame"], Mapping[str, "Figure"]]

@@ -2,10 +2,18 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
     """Something that a user supplied cannot be used. The message names the cause."""
+
+
+def require_whole(value: int, name: str, least: int, most: int) -> None:
+    if not isinstance(value, Integral) or not least <= value <= most:
+        raise InputError(
+            f"{name} is a whole number from {least} to the limit of {most:,}, not {value}"
+        )
 
 
 def suggest(name: str, options: Iterable[str]) -> str:

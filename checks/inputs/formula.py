@@ -157,7 +157,7 @@ class _Reader:
         if node.keywords or len(arguments) != expected:
             raise InputError(f"{name} takes {'two arguments' if expected == 2 else 'one argument'}")
         if name in ("sinh", "cosh"):
-            self.arithmetic.exp(sp.Abs(arguments[0]))
+            self.arithmetic.exp(sp.Abs(arguments[0]))  # raises where these would explode too
         return known[name](*arguments)
 
     def _option(self, node: ast.expr, depth: int) -> sp.Expr | bool | str:

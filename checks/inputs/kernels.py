@@ -65,7 +65,7 @@ _CALLS = {
 
 def parameter_values(parameters: Parameters, reserved: Set[str]) -> dict[str, sp.Expr]:
     """Exact values. A float is read as the decimal that it prints as."""
-    for name in parameters.keys() & reserved:
+    if name := min(parameters.keys() & reserved, default=None):
         raise InputError(f"a parameter cannot be called {name!r}: the formula uses that name")
     return {
         name: value if isinstance(value, sp.Expr) else parse_formula(str(value))

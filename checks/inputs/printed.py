@@ -85,7 +85,8 @@ def revised(original: Values, changes: Values) -> Values:
         raise InputError("this claim has no printed value")
     if list(changes) == [SINGLE] and len(original) == 1:
         changes = dict(zip(original, changes.values(), strict=True))
-    for name in changes.keys() - original.keys():
+    if unknown := changes.keys() - original.keys():
+        name = min(unknown)
         problem = "give a table" if name == SINGLE else f"there is no value named {name!r}"
         raise InputError(f"{problem}.{suggest(name, original)} It prints: {', '.join(original)}")
     return original | {

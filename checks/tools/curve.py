@@ -4,23 +4,23 @@ import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from checks.inputs.devices import choose_device
-from checks.inputs.errors import InputError, suggest
+from checks.inputs.domains import checked_dimension
+from checks.inputs.errors import InputError, require_whole
 from checks.inputs.kernels import Parameters, parse_kernel
 from checks.inputs.targets import parse_target
 from numerics.curves.tuning import require_problem
 from numerics.targets import CircleTarget, Parity
 
 if TYPE_CHECKING:  # these load torch, which waits until a request is seen to be sound
+    from numerics.curves.predicted import Modes
     from numerics.curves.problems import Problem
     from numerics.kernels import Kernel
 
-DOMAINS = ("circle", "sphere", "cube")
 MOST_ON_CIRCLE = 2_000_000
 MOST_WITH_GRAM = 50_000
 MOST_SIZES = 100
@@ -29,8 +29,6 @@ MOST_TRIALS = 1000
 # Relative to the trace, tuning keeps the ridge above the first, where float64 can still solve the
 # system. With noise it keeps n * ridge above the second, since repeated points then disagree.
 _SMALLEST_RIDGE, _SMALLEST_NOISY_SHIFT = 1e-14, 1e-7
-# Past this crowding the prediction's error on the circle passes 10%.
-_CROWDED = 0.25
 
 
 @dataclass(frozen=True)
@@ -74,13 +72,13 @@ def learning_curve(
     """The risk of kernel ridge regression at each sample size, on a uniform random design.
 
     "tuned" is the ridge of least *predicted* risk. It is fixed before any point is drawn, and the
-    fits use the same ridge. With `trials=0` nothing is fitted. `progress` hears of each size.
+    fits use the same ridge. With `trials=0` nothing is fitted. `progress` hears each fit's size.
     """
-    dim = _dimension(domain, dim)
+    dim = checked_dimension(domain, dim)
     _require_sizes(sizes, MOST_ON_CIRCLE if dim == 2 and domain != "cube" else MOST_WITH_GRAM)
     require_problem(1, 0.0 if ridge == "tuned" else ridge, noise)
-    _require_whole(trials, "the number of trials", 0, MOST_TRIALS)
-    _require_whole(seed, "the seed", 0, 2**63)
+    require_whole(trials, "the number of trials", 0, MOST_TRIALS)
+    require_whole(seed, "the seed", 0, 2**63)
     function, profile = parse_target(target, parameters), parse_kernel(kernel, parameters).kernel
     from numerics.curves.measured import Trials
 
@@ -91,7 +89,7 @@ def learning_curve(
 
     points, notes = [], list(getattr(function, "warnings", ()))
     for n in sizes:
-        if progress:
+        if progress and trials:
             progress(n)
         smallest = modes.trace * (_SMALLEST_NOISY_SHIFT / n if noise else _SMALLEST_RIDGE)
         chosen = modes.tuned(n, noise, smallest).ridge if ridge == "tuned" else ridge
@@ -102,7 +100,7 @@ def learning_curve(
             risks = [runs.risk(n, chosen) for _ in range(trials)]
         notes += [f"at n = {n}, {warning.message}" for warning in caught[:1]]
         points.append(Point(int(n), chosen, modes.risk(n, chosen, noise), *_mean_and_error(risks)))
-    if dim < 10 and (crowded := [p.n for p in points if modes.crowding(p.n, p.ridge) > _CROWDED]):
+    if crowded := [p.n for p in points if prediction_is_rough(modes, dim, p.n, p.ridge)]:
         notes.append(
             f"at n = {', '.join(map(str, crowded))} the fit nearly interpolates, and in a low "
             "dimension the prediction is then right only up to a constant factor"
@@ -110,35 +108,16 @@ def learning_curve(
     return Curve(kernel, target, domain, dim, noise, trials, points, notes)
 
 
-def _dimension(domain: str, dim: int | None) -> int:
-    if domain not in DOMAINS:
-        raise InputError(
-            f"the domain is circle, sphere or cube, not {domain!r}.{suggest(domain, DOMAINS)}"
-        )
-    if domain == "circle":
-        if dim not in (None, 2):
-            raise InputError(
-                f"the circle has dim 2, not {dim}: use the sphere for other dimensions"
-            )
-        return 2
-    if dim is None:
-        raise InputError(f"the {domain} needs a dimension, as in --dim 10")
-    _require_whole(dim, "dim", 2 if domain == "sphere" else 1, 1000)
-    return dim
+def prediction_is_rough(modes: "Modes", dim: int, n: int, ridge: float) -> bool:
+    """Near interpolation in a low dimension. At this crowding it errs by 10% on the circle."""
+    return dim < 10 and modes.crowding(n, ridge) > 0.25
 
 
 def _require_sizes(sizes: Sequence[int], most: int) -> None:
     if not 1 <= len(sizes) <= MOST_SIZES:
         raise InputError(f"give from 1 to {MOST_SIZES} sample sizes, the limit, not {len(sizes)}")
     for n in sizes:
-        _require_whole(n, "on this domain a sample size", 1, most)
-
-
-def _require_whole(value: int, name: str, least: int, most: int) -> None:
-    if not isinstance(value, Integral) or not least <= value <= most:
-        raise InputError(
-            f"{name} must be a whole number from {least} to the limit of {most:,}, not {value}"
-        )
+        require_whole(n, "on this domain a sample size", 1, most)
 
 
 def _require_fast_solver(kernel: "Kernel", ridge: float) -> None:

@@ -1,22 +1,9 @@
 """The plot of a learning curve."""
 
-from pathlib import Path
-
 import numpy as np
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
-from checks.inputs.errors import InputError
 from checks.tools.curve import Curve
-
-
-def require_plot_path(path: Path) -> None:
-    """Refuses, before any fit is run, a file that the plot could not be saved to."""
-    formats = FigureCanvasBase.get_supported_filetypes()
-    if path.suffix[1:].lower() not in formats:
-        raise InputError(f"the plot's name must end in .png, .pdf or .svg, not {path.name!r}")
-    if not path.parent.is_dir():
-        raise InputError(f"the plot's folder {str(path.parent)!r} does not exist")
 
 
 def plot_curve(curve: Curve) -> Figure:

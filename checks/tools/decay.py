@@ -7,23 +7,20 @@ from typing import Any
 
 import sympy as sp
 
+from checks.inputs.domains import checked_dimension
 from checks.inputs.kernels import Parameters, parse_kernel
-from checks.tools.spectrum import as_decimals, checked_dimension
+from checks.tools.spectrum import as_decimals
 from theory.arccosine import AntipodalCosine
 from theory.endpoints.kernels import K0, K1, Gain
 from theory.harmonics import rkhs
 from theory.harmonics.definiteness import Definiteness, definiteness
 from theory.harmonics.laws import AMPLITUDE, ParityLaw, decay_law
 
+_ARC_COSINES = "k0(x) = 1 - acos(x)/pi and k1(x) = x*k0(x) + sqrt(1 - x**2)/pi"
 _DEFINITIONS = {
     (Gain,): "P(L) is the product of k0(s(l)) over 2 <= l < L",
     (Gain, AntipodalCosine): "s(2) = 0 and s(l + 1) = k1(s(l))",
-    (
-        Gain,
-        AntipodalCosine,
-        K0,
-        K1,
-    ): "k0(x) = 1 - acos(x)/pi and k1(x) = x*k0(x) + sqrt(1 - x**2)/pi",
+    (Gain, AntipodalCosine, K0, K1): _ARC_COSINES,
     (AMPLITUDE,): "c is the coefficient of t**nu in kernel(1 - t) + (-1)**k * kernel(-1 + t)",
 }
 
@@ -89,5 +86,5 @@ def compare_rkhs(
 ) -> rkhs.Comparison:
     """Whether each kernel's RKHS on the sphere of R^dim lies in the other's, and why."""
     dim = checked_dimension("sphere", dim)
-    expressions = (parse_kernel(text, parameters).expression for text in (first, second))
-    return rkhs.compare_rkhs(next(expressions), next(expressions), dim)
+    one, other = (parse_kernel(text, parameters).expression for text in (first, second))
+    return rkhs.compare_rkhs(one, other, dim)

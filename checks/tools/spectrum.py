@@ -1,19 +1,18 @@
 """The eigenvalues of a typed kernel, each to 1e-9 relative however small it is."""
 
-import contextlib
 import decimal
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from numbers import Integral
 from typing import Any
 
 import sympy as sp
 from flint import arb
 
-from checks.inputs.errors import InputError, suggest
+from checks.inputs.domains import checked_dimension
+from checks.inputs.errors import InputError, require_whole
 from checks.inputs.kernels import KernelFormula, Parameters, parse_kernel
 from theory.endpoints.positivity import has_nonnegative_taylor_series
 from theory.harmonics.definiteness import SCANNED, Definiteness, Laws, definiteness
@@ -21,8 +20,6 @@ from theory.harmonics.enclosures import cube_enclosures, sphere_enclosures
 from theory.harmonics.formulas import multiplicity
 from theory.harmonics.laws import decay_law
 
-DOMAINS = ("circle", "sphere", "cube")
-MAX_DIM = 1_000
 MAX_DEGREE = 100_000
 MAX_COUNT = 5_000
 TOLERANCE = 1e-9
@@ -93,7 +90,7 @@ def spectrum(
     only for a kernel with no negative Taylor coefficient, which is sharpest at the endpoints.
     """
     dim = checked_dimension(domain, dim)
-    wanted = _checked_degrees(degrees, dim if domain == "cube" else MAX_DEGREE, domain)
+    wanted = _checked_degrees(degrees, domain, dim)
     formula = parse_kernel(kernel, parameters)
     monotone = has_nonnegative_taylor_series(formula.expression)
     found = _from_floats(formula, domain, dim, wanted) if monotone and not certified else {}
@@ -118,31 +115,13 @@ def describe(found: Definiteness) -> str:
     return f"Not positive definite: the eigenvalue of degree {found.negative_degree} is negative."
 
 
-def checked_dimension(domain: str, dim: int | None) -> int:
-    if domain not in DOMAINS:
-        raise InputError(
-            f"the domain is circle, sphere or cube, not {domain!r}.{suggest(domain, DOMAINS)}"
-        )
-    if domain == "circle":
-        if dim not in (None, 2):
-            raise InputError(f"the circle has dim 2, not {dim}: did you mean the sphere?")
-        return 2
-    if dim is None:
-        raise InputError(f"the {domain} needs dim, the number of coordinates of a point")
-    least = 1 if domain == "cube" else 2
-    if not isinstance(dim, Integral) or not least <= dim <= MAX_DIM:
-        raise InputError(f"dim is a whole number from {least} to {MAX_DIM:,}, the limit, not {dim}")
-    return int(dim)
-
-
-def _checked_degrees(degrees: Iterable[int], most: int, domain: str) -> list[int]:
+def _checked_degrees(degrees: Iterable[int], domain: str, dim: int) -> list[int]:
     wanted = list(islice(degrees, MAX_COUNT + 1))
     if not 0 < len(wanted) <= MAX_COUNT:
         raise InputError(f"ask for between 1 and {MAX_COUNT:,} degrees, the limit")
+    name = f"on the cube of dim {dim} a degree" if domain == "cube" else "a degree"
     for degree in wanted:
-        if not isinstance(degree, Integral) or not 0 <= degree <= most:
-            why = "the cube's dimension" if domain == "cube" else "the limit"
-            raise InputError(f"a degree is a whole number from 0 to {most:,}, {why}, not {degree}")
+        require_whole(degree, name, 0, dim if domain == "cube" else MAX_DEGREE)
     return list(map(int, wanted))
 
 
@@ -184,9 +163,10 @@ def _from_floats(
 
 def laws_if_any(expression: sp.Expr, dim: int) -> Laws | None:
     """The decay laws, or None for a formula outside the theorem, which still has a spectrum."""
-    with contextlib.suppress(ValueError):
+    try:
         return decay_law(expression, dim)
-    return None
+    except ValueError:
+        return None
 
 
 def _definiteness(

@@ -5,6 +5,7 @@ import os
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from checks.inputs.domains import checked_dimension
 from checks.inputs.errors import InputError
 from checks.inputs.kernels import Parameters, parse_kernel
 from checks.inputs.targets import parse_target, require_embedding
@@ -65,7 +66,8 @@ def analyse_target(
     from checks.tools.target_measures import of_circle_target, of_parity, with_architecture
 
     if isinstance(function, Parity):
-        return of_parity(function, formula, PAPERS_DIM if dim is None else dim, error, noise)
+        dim = checked_dimension("cube", PAPERS_DIM if dim is None else dim)
+        return of_parity(function, formula, dim, error, noise)
     report = of_circle_target(name, function, formula, error, noise, top)
     if network is not None:
         size = network.depth, network.width, network.variation_norm, len(network.function.lines)

@@ -9,8 +9,9 @@ from sympy import Rational
 
 from checks.inputs.errors import InputError
 from checks.inputs.kernels import KernelFormula
+from checks.tools.curve import prediction_is_rough
+from checks.tools.spectrum import laws_if_any
 from checks.tools.target_report import Architecture, Harmonic, Prediction, TargetReport
-from numerics.arguments import require_integer
 from numerics.curves.predicted import Modes
 from numerics.curves.search import samples_needed
 from numerics.fourier.eigenvalues import Eigenvalues, Law
@@ -18,13 +19,10 @@ from numerics.fourier.rkhs import RkhsNorm, rkhs_norm
 from numerics.spectra import circle_spectrum, cube_spectrum
 from numerics.targets import CircleTarget, Parity
 from theory.endpoints.kernels import Ntk
-from theory.harmonics.laws import ParityLaw, decay_law
-
-MAX_DIM = 1000
+from theory.harmonics.laws import ParityLaw
 
 _TABLE = 2**13  # eigenvalues that are integrated; a law gives the rest
 _MOST_SAMPLES = 1e16
-_CROWDED = 0.25
 _DEFAULT_SHARE = 0.01  # of the variance, as the error to reach
 
 
@@ -44,7 +42,8 @@ def of_circle_target(
     variance = float(energies.sum() + modes.tail_power)
     most = _TABLE // 4 if eigenvalues.is_cut_short else _MOST_SAMPLES
     goal = error or _DEFAULT_SHARE * (variance or target.mean_square)
-    prediction, notes = _predict(modes, goal, noise, most, low_dimension=True)
+    prediction, notes = _predict(modes, goal, noise, most, dim=2)
+    has_mean = target.energies()[0] > target.errors()[0] ** 2
     if not len(k):
         notes.append("the target is constant, so every frequency from 1 up ties at zero")
     if frequency > (target.trusted_up_to or math.inf):
@@ -55,9 +54,7 @@ def of_circle_target(
         frequency=frequency,
         delta=float(energies[k == frequency].sum()) / 2 / target.mean_square,
         norm_squared=math.tau * target.mean_square,
-        mean=float(target.coefficients(0).real)
-        if target.energies()[0] > target.errors()[0] ** 2
-        else 0.0,
+        mean=float(target.coefficients(0).real) if has_mean else 0.0,
         variance=variance,
         trusted_up_to=target.trusted_up_to,
         spectrum=[
@@ -79,7 +76,6 @@ def of_parity(
     """A parity is one eigenfunction. Its frequency is its degree, and the cube's measure is 1."""
     from numerics.curves.problems import on_cube  # loads the solvers, which the circle can spare
 
-    require_integer(dim, "dim", 1, MAX_DIM)
     modes = on_cube(formula.kernel, target, dim, int(_MOST_SAMPLES)).modes
     level = cube_spectrum(formula.kernel, dim, [target.order])
     value, doubt = float(level.values[0]), float(level.errors[0])
@@ -89,7 +85,7 @@ def of_parity(
         reason = f"float64 cannot tell the eigenvalue at degree {target.order} from zero"
         rkhs = RkhsNorm(None, 1 / (abs(value) + doubt), True, reason)
     goal = error or _DEFAULT_SHARE
-    prediction, notes = _predict(modes, goal, noise, _MOST_SAMPLES, low_dimension=dim < 10)
+    prediction, notes = _predict(modes, goal, noise, _MOST_SAMPLES, dim)
     return TargetReport(
         target=f"parity({target.order}) on the cube of dim {dim}",
         kernel=formula.text,
@@ -110,11 +106,8 @@ def of_parity(
 
 
 def _laws(formula: KernelFormula) -> tuple[Law, Law]:
-    try:
-        even, odd = decay_law(formula.expression, 2)
-    except ValueError:  # outside the theorem's hypotheses; the report says that no law is known
-        return "unknown", "unknown"
-    return _law(even), _law(odd)
+    laws = laws_if_any(formula.expression, 2)
+    return (_law(laws[0]), _law(laws[1])) if laws else ("unknown", "unknown")
 
 
 def _law(law: ParityLaw) -> Law:
@@ -122,7 +115,7 @@ def _law(law: ParityLaw) -> Law:
 
 
 def _predict(
-    modes: Modes, error: float, noise: float, most: float, *, low_dimension: bool
+    modes: Modes, error: float, noise: float, most: float, dim: int
 ) -> tuple[Prediction, list[str]]:
     n = samples_needed(lambda n: modes.tuned(n, noise).risk, error, most)
     if n == math.inf:
@@ -132,7 +125,7 @@ def _predict(
             note += f": {floor:.3g} of the mean square lies where no eigenvalue is known to be > 0"
         return Prediction(error, noise, None, None), [note]
     ridge = modes.tuned(int(n), noise).ridge
-    rough = low_dimension and modes.crowding(int(n), ridge) > _CROWDED
+    rough = prediction_is_rough(modes, dim, int(n), ridge)
     note = "the fit nearly interpolates, so the predicted n is right only up to a constant factor"
     return Prediction(error, noise, int(n), ridge), [note] if rough else []
 

@@ -13,7 +13,8 @@ from theory.piecewise import PiecewiseLinear
 class Architecture:
     """A network's size, and the gap n_KRR / n_minimax that each bound gives it.
 
-    Both gaps leave out constants and logarithms, so only their growth means anything.
+    Both gaps leave out constants and logarithms, so only their growth means anything. The paper's
+    is None unless the kernel is an NTK, and both are None with no hidden layer.
     """
 
     depth: int
@@ -21,10 +22,8 @@ class Architecture:
     variation_norm: float
     pieces: int  # on [0, 1]
     complexity: float  # L^2 w^2 R^2
-    papers_gap: (
-        float | None
-    )  # delta k*^2 |f|^2 / (D^2 complexity); None unless the kernel is an NTK
-    corrected_gap: float | None  # k* / complexity; None with no hidden layer
+    papers_gap: float | None  # delta k*^2 |f|^2 / (D^2 complexity)
+    corrected_gap: float | None  # k* / complexity
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,6 @@ def draw(frame: pd.DataFrame) -> dict[str, Figure]:
 
 EXPERIMENT = Experiment(
     "e1",
-    "The slope of the NTK's spectrum on 5000 points of the circle, by rank and by frequency",
     cells,
     run,
     draw,

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from torch import Tensor
 
 from checks.experiments import Cell, Experiment, Row, Settings
-from checks.experiments.restarts import medians, plot_learning_curves, restart_rows, restart_seeds
+from checks.experiments.restart_figures import draw_learning_curves
+from checks.experiments.restarts import medians, restart_rows, restart_seeds
 from numerics.kernels.readings import reading
 from numerics.ridge import KernelRidge
 from numerics.training.full_batch import train
@@ -103,21 +104,12 @@ def _fit_kernel(cell: Cell, training: Sample, test: Sample) -> Row:
 
 
 def learning_curves(frame: pd.DataFrame, title: str) -> Figure:
-    targets = frame.groupby("k")
-    figure = Figure(figsize=(1.5 + 2.8 * len(targets), 3.8), layout="constrained")
-    panels = figure.subplots(1, len(targets), sharey=True, squeeze=False)[0]
-    for axes, (k, rows) in zip(panels, targets, strict=True):
-        plot_learning_curves(axes, rows)
-        axes.set_title(f"k = {k}", fontsize="medium")
-    panels[0].set_ylabel("test mean squared error")
-    panels[0].legend(loc="lower left")
-    figure.suptitle(f"{title}: median and range of the runs")
-    return figure
+    title = f"{title}: median and range of the runs"
+    return draw_learning_curves(frame, ["k"], lambda k: f"k = {k}", title)
 
 
 EXPERIMENT = Experiment(
     "e2",
-    "The NTK against a wide two-layer network on cos(k pi z) (Figure 2)",
     cells,
     run,
     draw=lambda frame: {"e2": learning_curves(frame, "cos(kπz) without noise")},

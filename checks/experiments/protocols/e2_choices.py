@@ -5,7 +5,8 @@ from itertools import product
 
 from checks.experiments import Cell, Settings
 from checks.experiments.protocols import e2
-from checks.experiments.restarts import draw_variants, medians
+from checks.experiments.restart_figures import draw_variants
+from checks.experiments.restarts import medians
 
 _VARIANTS: dict[str, tuple[tuple[str, ...], Cell]] = {
     "z in [-1, 1]": (e2.METHODS, {"z_from": -1.0, "z_to": 1.0}),
@@ -31,7 +32,6 @@ def cells(settings: Settings) -> list[Cell]:
 EXPERIMENT = replace(
     e2.EXPERIMENT,
     name="e2-choices",
-    summary="E2 at k = 1 with other domains, kernels, learning rate, tolerances and precision",
     cells=cells,
     draw=lambda frame: {"e2-choices": draw_variants(frame, e2.PROBLEM)},
     tables=lambda frame: {"e2-choices": medians(frame, ["variant", *e2.PROBLEM]).reset_index()},

@@ -22,7 +22,6 @@ def cells(settings: Settings) -> list[Cell]:
 EXPERIMENT = replace(
     e2.EXPERIMENT,
     name="e2-noisy",
-    summary=f"E2 with Gaussian label noise of deviation {NOISE}, at k = 1 and 5",
     cells=cells,
     draw=lambda frame: {"e2-noisy": e2.learning_curves(frame, f"cos(kπz) with noise {NOISE}")},
     tables=lambda frame: {"e2-noisy": medians(frame, e2.PROBLEM).reset_index()},

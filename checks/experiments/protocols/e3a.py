@@ -113,7 +113,6 @@ def draw(frame: pd.DataFrame) -> dict[str, Figure]:
 
 EXPERIMENT = Experiment(
     "e3a",
-    "Deep networks trained on the sawtooth, from random weights and from the exact solution",
     cells,
     run,
     draw,

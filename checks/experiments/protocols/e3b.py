@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from torch import Tensor
 
 from checks.experiments import Cell, Experiment, Row, Settings
-from checks.experiments.restarts import medians, plot_learning_curves, restart_rows, restart_seeds
+from checks.experiments.restart_figures import draw_learning_curves
+from checks.experiments.restarts import medians, restart_rows, restart_seeds
 from numerics.kernels.readings import reading
 from numerics.ridge import KernelRidge
 from numerics.targets import Parity
@@ -28,7 +29,7 @@ TABLE_2 = (
     (50, 3, 5000),
     (50, 4, 5000),
 )
-QUICK_TABLE = ((10, 3, 200), (14, 3, 600), (14, 4, 600))
+TABLE_AT_SCALE = {"paper": TABLE_2, "quick": ((10, 3, 200), (14, 3, 600), (14, 4, 600))}
 
 _DEFAULTS: dict[str, Cell] = {
     "kernel": {"reading": "A", "depth": 4, "ridge": 1e-4, "ridge_times_n": True},
@@ -96,28 +97,18 @@ def run(cell: Cell, seed: int, device: str) -> list[Row]:
 
 
 def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    parities = frame.groupby(["d", "k"])
-    figure = Figure(figsize=(3.4 * len(parities), 3.8), layout="constrained")
-    panels = figure.subplots(1, len(parities), sharey=True, squeeze=False)[0]
-    for axes, ((d, k), rows) in zip(panels, parities, strict=True):
-        plot_learning_curves(axes, rows)
-        axes.set_title(f"d = {d}, k = {k}: C(d, k) = {comb(int(d), int(k)):,}", fontsize="medium")
-    panels[0].set_ylabel("test mean squared error")
-    panels[0].legend(loc="lower left")
-    figure.suptitle("Sparse parity: median and range of the runs; predicting 0 scores 1")
-    return {"e3b": figure}
+    def name(d: int, k: int) -> str:
+        return f"d = {d}, k = {k}: C(d, k) = {comb(d, k):,}"
 
-
-def tables(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {"e3b": medians(frame, PROBLEM).reset_index()}
+    title = "Sparse parity: median and range of the runs; predicting 0 scores 1"
+    return {"e3b": draw_learning_curves(frame, ["d", "k"], name, title)}
 
 
 EXPERIMENT = Experiment(
     "e3b",
-    "The NTK against a two-layer network on sparse parities: the whole grid (Figure 4)",
     cells,
     run,
     draw,
-    tables,
+    tables=lambda frame: {"e3b": medians(frame, PROBLEM).reset_index()},
     seeded_by=(*PROBLEM, "run"),
 )

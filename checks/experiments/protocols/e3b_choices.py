@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import pandas as pd
-from matplotlib.figure import Figure
-
 from checks.experiments import Cell, Settings
 from checks.experiments.protocols import e3b
-from checks.experiments.restarts import draw_variants, medians
+from checks.experiments.restart_figures import draw_variants
+from checks.experiments.restarts import medians
 
 # Each variant: its method, its changes, and the rows of Table 2 on which it runs.
 _VARIANTS: dict[str, tuple[str, Cell, tuple[int, ...]]] = {
@@ -22,29 +20,19 @@ _VARIANTS: dict[str, tuple[str, Cell, tuple[int, ...]]] = {
 
 
 def cells(settings: Settings) -> list[Cell]:
-    table = e3b.QUICK_TABLE if settings.scale == "quick" else e3b.TABLE_2
     return [
         cell
         for variant, (method, changes, rows) in _VARIANTS.items()
-        for row, problem in enumerate(table)
+        for row, problem in enumerate(e3b.TABLE_AT_SCALE[settings.scale])
         if row in rows
         for cell in e3b.runs(settings.scale, method, problem, variant=variant, **changes)
     ]
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    return {"e3b-choices": draw_variants(frame, e3b.PROBLEM)}
-
-
-def tables(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    return {"e3b-choices": medians(frame, ["variant", *e3b.PROBLEM]).reset_index()}
-
-
 EXPERIMENT = replace(
     e3b.EXPERIMENT,
     name="e3b-choices",
-    summary="Cells of Table 2 with other kernels, ridge convention, weight decay and input scale",
     cells=cells,
-    draw=draw,
-    tables=tables,
+    draw=lambda frame: {"e3b-choices": draw_variants(frame, e3b.PROBLEM)},
+    tables=lambda frame: {"e3b-choices": medians(frame, ["variant", *e3b.PROBLEM]).reset_index()},
 )

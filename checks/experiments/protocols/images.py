@@ -123,7 +123,7 @@ def run(cell: Cell, seed: int, device: str) -> list[Row]:
 
 @contextmanager
 def _resident_bytes() -> Iterator[list[int]]:
-    """The whole process's resident memory, read 20 times a second."""
+    """The process's resident memory, 20 times a second. `getrusage` would span earlier cells."""
     process, finished = psutil.Process(), threading.Event()
     readings = [process.memory_info().rss]
 
@@ -169,7 +169,6 @@ def draw(frame: pd.DataFrame) -> dict[str, Figure]:
 
 EXPERIMENT = Experiment(
     "images",
-    "Fashion-MNIST or MNIST accuracy of the random-feature kernel and the NTK, by depth",
     cells,
     run,
     draw,

@@ -101,7 +101,6 @@ def draw(frame: pd.DataFrame) -> dict[str, Figure]:
 
 EXPERIMENT = Experiment(
     "lazy",
-    "Finite networks tend to the NTK, and lazy training to its interpolant, as width grows",
     cells,
     run,
     draw,

@@ -82,7 +82,6 @@ def draw(frame: pd.DataFrame) -> dict[str, Figure]:
 
 EXPERIMENT = Experiment(
     "random-features",
-    "Two-layer against three-layer ReLU random features, with sqrt(n) of them",
     cells,
     run,
     draw,

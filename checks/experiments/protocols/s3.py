@@ -109,7 +109,6 @@ def draw(frame: pd.DataFrame) -> dict[str, Figure]:
 
 EXPERIMENT = Experiment(
     "s3",
-    "Learning curves on S^3 for random-feature, NTK and Laplace kernels of several depths",
     cells,
     run,
     draw,

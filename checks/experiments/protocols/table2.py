@@ -8,11 +8,12 @@ from matplotlib.figure import Figure
 
 from checks.experiments import Cell, Settings
 from checks.experiments.protocols import e3b
-from checks.experiments.restarts import medians, plot_variants
+from checks.experiments.restart_figures import plot_variants
+from checks.experiments.restarts import medians
 
 
 def cells(settings: Settings) -> list[Cell]:
-    chosen = e3b.QUICK_TABLE if settings.scale == "quick" else e3b.TABLE_2
+    chosen = e3b.TABLE_AT_SCALE[settings.scale]
     return [cell for cell in e3b.cells(settings) if (cell["d"], cell["k"], cell["n"]) in chosen]
 
 
@@ -38,7 +39,6 @@ def tables(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
 EXPERIMENT = replace(
     e3b.EXPERIMENT,
     name="table2",
-    summary="The six parity cells of Table 2",
     cells=cells,
     draw=draw,
     tables=tables,

@@ -30,7 +30,7 @@ def toy(folder, gain=1, revision=1):
         return [{"index": index, "gain": gain, "folder": str(folder)} for index in range(6)]
 
     return Experiment(
-        "toy", "", cells, run, lambda _: {"toy": Figure()}, revision=revision, seeded_by=("index",)
+        "toy", cells, run, lambda _: {"toy": Figure()}, revision=revision, seeded_by=("index",)
     )
 
 

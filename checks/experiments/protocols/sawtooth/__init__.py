@@ -5,7 +5,6 @@ from checks.experiments.protocols.sawtooth import figures, protocol, tables
 
 EXPERIMENT = Experiment(
     "sawtooth",
-    "Samples needed to learn the depth-L sawtooth, for the kernel and for networks",
     protocol.cells,
     protocol.run,
     figures.draw,
