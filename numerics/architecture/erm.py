@@ -10,7 +10,7 @@ from numerics.architecture.members import random_folds
 from numerics.architecture.network import Architecture, Network
 from numerics.architecture.samples import check_sample
 
-MOST_DEPTH = 6
+MAX_DEPTH = 6
 GROUPS = 128  # the search sees at most this many local means; the finalists see every sample
 ROUNDS = ((1, 10), (4, 20), (16, 30))  # keep the best one in so many starts, for so many steps
 FINAL_STEPS = 10
@@ -44,9 +44,9 @@ def constrained_erm(
     bound on values is imposed last, by scaling, so the fit is not the best where that bound binds.
     """
     check_sample(z, y)
-    if architecture.channels != 1 or architecture.depth > MOST_DEPTH:
+    if architecture.channels != 1 or architecture.depth > MAX_DEPTH:
         raise ValueError(
-            f"the search takes scalar layers and depth at most {MOST_DEPTH}, not {architecture}; "
+            f"the search takes scalar layers and depth at most {MAX_DEPTH}, not {architecture}; "
             "TentFamily does exact ERM over a subfamily at greater depth"
         )
     if not radius > 0 or starts < 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-MOST_KNOTS = 2**24
+MAX_KNOTS = 2**24
 
 
 class Layer(NamedTuple):
@@ -115,8 +115,8 @@ class Network:
         for layer in self.layers:
             levels = layer.preactivations(x)
             piece, unit = (levels[:-1].sign() * levels[1:].sign() < 0).nonzero(as_tuple=True)
-            if len(z) + len(piece) > MOST_KNOTS:
-                raise MemoryError(f"the network has more than {MOST_KNOTS} linear pieces")
+            if len(z) + len(piece) > MAX_KNOTS:
+                raise MemoryError(f"the network has more than {MAX_KNOTS} linear pieces")
             share = levels[piece, unit] / (levels[piece, unit] - levels[piece + 1, unit])
             z, order = torch.cat([z, z[piece].lerp(z[piece + 1], share)]).sort()
             x = layer(torch.cat([x, x[piece].lerp(x[piece + 1], share[:, None])])[order])

@@ -10,14 +10,14 @@ from torch import Tensor
 
 from numerics.architecture.network import Network, piecewise_quadrature
 
-LONGEST_CODE = 20
+MAX_CODE_LENGTH = 20
 
 
 def greedy_code(length: int, distance: int) -> Tensor:
     """Gilbert's code: go through all binary words, keeping each one far enough from those kept."""
-    if not 1 <= distance <= length <= LONGEST_CODE:
+    if not 1 <= distance <= length <= MAX_CODE_LENGTH:
         raise ValueError(
-            f"need 1 <= distance <= length <= {LONGEST_CODE}, not {distance} and {length}"
+            f"need 1 <= distance <= length <= {MAX_CODE_LENGTH}, not {distance} and {length}"
         )
     words = np.arange(2**length)
     ball = words[np.bitwise_count(words) < distance]

@@ -9,14 +9,14 @@ from torch import Tensor
 from numerics.architecture.members import random_folds
 from numerics.architecture.network import Architecture
 
-MOST_POINTS = 16
+MAX_POINTS = 16
 WATCHED_POINTS = 17  # where the ascent minds the bound on values; the score minds it everywhere
 
 
 def all_signs(n: int) -> Tensor:
     """The 2^n sign vectors, with which a mean over signs is exact."""
-    if not 1 <= n <= MOST_POINTS:
-        raise ValueError(f"signs are enumerated for 1 to {MOST_POINTS} points, not {n}")
+    if not 1 <= n <= MAX_POINTS:
+        raise ValueError(f"signs are enumerated for 1 to {MAX_POINTS} points, not {n}")
     return 2.0 * (torch.arange(2**n)[:, None] >> torch.arange(n) & 1).double() - 1
 
 

@@ -10,7 +10,7 @@ from numerics.architecture.network import Network
 from numerics.architecture.samples import check_sample
 
 BLOCK = 2**18  # numbers handled at once
-MOST_STEPS = 2**31  # a few minutes on one core
+MAX_STEPS = 2**31  # a few minutes on one core
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,10 @@ class TentFamily:
             return choices ** (self.depth - last) * (len(z) + (2 * choices) ** last)
 
         last = min(range(self.depth + 1), key=steps)
-        if steps(last) > MOST_STEPS:
+        if steps(last) > MAX_STEPS:
             raise ValueError(
                 f"{self.size} members on {len(z)} samples take {steps(last):.1e} steps, past the "
-                f"limit of {MOST_STEPS:.1e}: lower the depth, the samples or the number of peaks"
+                f"limit of {MAX_STEPS:.1e}: lower the depth, the samples or the number of peaks"
             )
         knots, first = self._knots(last, z), self.depth - last
         indices = torch.arange(choices**first, device=z.device)

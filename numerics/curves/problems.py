@@ -17,7 +17,7 @@ from numerics.targets import CircleTarget, Parity
 # Degrees are kept until they hold this many modes a sample. The rest are far too weak to be
 # learned, and enter as the tail.
 _MODES_PER_SAMPLE = 32
-_MOST_FREQUENCIES = 2**21
+_MAX_FREQUENCIES = 2**21
 # Up to this dimension every degree of the cube is kept, since floats resolve them all.
 _RESOLVED_CUBE = 40
 # Eigenvalues within this factor of each other, in logarithm, are pooled.
@@ -31,7 +31,7 @@ class Problem(NamedTuple):
 
 def on_circle(kernel: Kernel, target: CircleTarget, most: int) -> Problem:
     """The problem for sample sizes up to `most`."""
-    size = min(_MODES_PER_SAMPLE * most // 2, _MOST_FREQUENCIES) + 1
+    size = min(_MODES_PER_SAMPLE * most // 2, _MAX_FREQUENCIES) + 1
     power, kept = np.zeros(size), target.frequencies < size
     power[target.frequencies[kept]] = target.energies()[kept]
     spectrum = circle_spectrum(kernel, range(size))

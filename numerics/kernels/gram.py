@@ -9,13 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial, reduce
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from numerics.kernels.rows import Rows
 from numerics.kernels.table import Profile, Table, elementwise
-from numerics.memory import require_memory
+from numerics.memory import allocate, require_memory
 
 # A CPU tile's temporaries stay in cache, and are too small for torch to split among its threads,
 # whose barriers stall on a busy machine. A GPU tile must be large enough to hide kernel launches.
@@ -86,10 +85,7 @@ def _allocate(height: int, width: int, side: int, device: torch.device) -> Tenso
         "compute it in blocks of rows, as kernel(x[a:b], x)",
         device,
     )
-    if device.type == "cpu":
-        # NumPy asks for huge pages, so first writes cost a fraction of those to torch.empty.
-        return torch.from_numpy(np.empty((height, width)))
-    return torch.empty(height, width, dtype=torch.float64, device=device)
+    return allocate(height, width, device=device)
 
 
 def _fill_strip(

@@ -79,7 +79,7 @@ def test_knots_describe_the_function(architecture, rng):
 
 
 def test_too_many_knots_are_refused(monkeypatch):
-    monkeypatch.setattr(network, "MOST_KNOTS", 9)
+    monkeypatch.setattr(network, "MAX_KNOTS", 9)
     assert len(tents([0.5] * 3).knots()) == 9
     with pytest.raises(MemoryError, match="more than 9"):
         tents([0.5] * 4).knots()
