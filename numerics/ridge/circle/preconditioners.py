@@ -49,7 +49,7 @@ class MarkovPreconditioner:
         response = self._tridiagonal_solve(ends)
         self._wrap = corner * response / (1 - corner * (response[0] + response[-1]))
 
-        self._images = np.empty_like(design.linear)
+        self._linear, self._images = design.linear, np.empty_like(design.linear)
         for image, feature in zip(self._images.T, design.linear.T, strict=True):
             image[:] = self._markov_solve(feature)
         self._core = np.linalg.inv(np.eye(design.linear.shape[1]) + design.linear.T @ self._images)
@@ -57,7 +57,11 @@ class MarkovPreconditioner:
     def __call__(self, residual: Array) -> Array:
         solved = self._markov_solve(residual)
         if self._core.size:
-            solved -= self._images @ (self._core @ (residual @ self._images))
+            loadings = self._core @ (residual @ self._images)
+            solved -= self._images @ loadings
+            # That cancels terms of size 1/gap, and the linear term would magnify what rounding
+            # leaves. The exact solution has linear' solved = loadings, so restore this.
+            solved += self._images @ (self._core @ (loadings - solved @ self._linear))
         return solved
 
     def _tridiagonal_solve(self, values: Array) -> Array:

@@ -131,6 +131,17 @@ def test_rounding_does_not_stall_a_large_singular_system():
     np.testing.assert_allclose(model.predict(circle(theta)), reachable, atol=1e-9)
 
 
+def test_nearly_antipodal_points_cost_no_extra_steps():
+    theta = np.random.default_rng(0).uniform(0, 2 * np.pi, 2000)
+    # Among a million random points, the nearest pair on the half circle is about this close.
+    crowded = np.append(theta, theta[:20] + np.pi + 1e-12)
+    plain, hard = (
+        KernelRidge(NTK(2), 0).fit(circle(t), abs(np.sin(4 * t)) + np.cos(t))
+        for t in (theta, crowded)
+    )
+    assert hard.converged_ and hard.n_iter_ <= 1.5 * plain.n_iter_
+
+
 def test_a_path_keeps_ridges_and_outputs_apart_and_predicts_off_the_circle():
     rng = np.random.default_rng(0)
     x, y = circle(rng.uniform(0, 7, 300)), rng.standard_normal((300, 3))
