@@ -45,9 +45,9 @@ def test_weak_predictions_and_singular_fits_are_flagged():
     ("changes", "message"),
     [
         ({"domain": "sphear"}, "sphere"),
-        ({"domain": "cube"}, "needs a dimension"),
+        ({"domain": "cube"}, "needs dim"),
         ({"dim": 3}, "circle has dim 2"),
-        ({"domain": "sphere", "dim": 1}, "dim must be"),
+        ({"domain": "sphere", "dim": 1}, "dim is a whole number from 2"),
         ({"sizes": []}, "from 1 to 100 sample sizes"),
         ({"sizes": [0]}, "sample size"),
         ({"sizes": [2_000_001]}, "limit of 2,000,000"),

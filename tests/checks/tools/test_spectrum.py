@@ -82,17 +82,17 @@ def test_the_error_covers_the_rounding_of_the_value():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"dim": 1001}, "1,000, the limit"),
+        ({"dim": 1001}, "the limit of 1,000,"),
         ({"dim": 1}, "from 2"),
         ({"dim": 2.5}, "whole number"),
         ({}, "needs dim"),
         ({"domain": "circle", "dim": 3}, "circle has dim 2"),
         ({"domain": "spere"}, "Did you mean 'sphere'"),
         ({"dim": 3, "degrees": [-1]}, "from 0"),
-        ({"dim": 3, "degrees": [10**6]}, "100,000, the limit"),
+        ({"dim": 3, "degrees": [10**6]}, "the limit of 100,000,"),
         ({"dim": 3, "degrees": range(10**12)}, "5,000 degrees"),
         ({"dim": 3, "degrees": []}, "between 1 and"),
-        ({"domain": "cube", "dim": 3, "degrees": [4]}, "the cube's dimension"),
+        ({"domain": "cube", "dim": 3, "degrees": [4]}, "cube of dim 3 .* limit of 3,"),
         ({"dim": 3, "kernel": "exp(u) + 1e-30/(1 - 2*u)"}, "unbounded"),
     ],
 )

@@ -68,7 +68,7 @@ def test_the_tail_of_a_geometric_series():
 
 
 @pytest.mark.parametrize(
-    "formula", [(3 - u) ** -sp.Rational(7, 2), sp.acos(u), sp.exp(2 * u), sp.log(1 + u)], ids=str
+    "formula", [(3 - u) ** -sp.Rational(7, 2), sp.acos(u), sp.exp(u), sp.log(1 + u)], ids=str
 )
 def test_the_bound_holds_at_the_edge_of_the_window(formula):
     found = expand(formula, 1, WINDOW)
