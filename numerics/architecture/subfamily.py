@@ -44,7 +44,10 @@ class TentFamily:
         """The digits of `index`, most significant first, choose the peaks from the input on."""
         if not 0 <= index < self.size:
             raise ValueError(f"the family has members 0 to {self.size - 1}, not {index}")
-        return tents(self._peaks_of(torch.tensor(index, device=device), self.depth))
+        # In Python's integers: a deep family outnumbers int64.
+        choices, places = len(self.peaks), reversed(range(self.depth))
+        peaks = [self.peaks[index // choices**place % choices] for place in places]
+        return tents(torch.tensor(peaks, dtype=torch.float64, device=device))
 
     def least_squares(self, z: Tensor, y: Tensor) -> Network:
         """The member with the smallest training error."""

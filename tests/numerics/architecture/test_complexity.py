@@ -1,5 +1,6 @@
 """Packings, local averages and Rademacher complexity."""
 
+import itertools
 import math
 
 import numpy as np
@@ -8,7 +9,7 @@ import torch
 from scipy import stats
 
 from numerics.architecture import Architecture, Network
-from numerics.architecture.members import hats, tents, waves
+from numerics.architecture.members import hats, random_folds, tents, waves
 from numerics.architecture.packing import Packing, greedy_code, log_likelihood_ratios
 from numerics.architecture.rademacher import all_signs, class_complexity, finite_complexity
 from numerics.architecture.regressogram import regressogram, regressogram_risks
@@ -29,10 +30,11 @@ def assert_mean(values, expected):
 
 
 @pytest.mark.parametrize(
-    ("length", "distance", "size"), [(3, 1, 8), (6, 2, 32), (7, 3, 16), (8, 4, 16)]
+    ("length", "distance", "size"),
+    [(1, 1, 2), (3, 1, 8), (6, 2, 32), (7, 3, 16), (8, 4, 16), (9, 9, 2)],
 )
 def test_greedy_codes_are_the_classical_ones(length, distance, size):
-    """The whole cube, the even words, and the Hamming code with and without a parity bit."""
+    """Whole cubes, the even words, Hamming's code with and without a parity bit, repetition."""
     code = greedy_code(length, distance)
     assert code.shape == (size, length)
     assert torch.pdist(code, p=1).min() == distance
@@ -80,6 +82,23 @@ def test_regressogram_risk_on_a_line(bins):
     )
 
 
+def test_each_regressogram_risk_is_the_integral_for_its_own_sample():
+    tent, grid = tents([0.3]), (np.arange(6000) + 0.5) / 6000
+    z, y = (part.numpy().reshape(2, 30) for part in draw(tent, 60, 0.5, np.random.default_rng(0)))
+    levels = [
+        stats.binned_statistic(*sample, bins=3, range=(0, 1))[0]
+        for sample in zip(z, y, strict=True)
+    ]
+    errors = np.repeat(levels, 2000, axis=1) - np.interp(grid, [0, 0.3, 1], [0, 1, 0])
+    found = regressogram_risks(tent, 30, 0.5, 3, 2, np.random.default_rng(0))
+    assert found.numpy() == pytest.approx((errors**2).mean(axis=1), abs=1e-7)  # the midpoint rule
+
+
+@pytest.mark.parametrize("n", [1, 3])
+def test_every_sign_vector_occurs_once(n):
+    assert sorted(map(tuple, all_signs(n).tolist())) == list(itertools.product([-1, 1], repeat=n))
+
+
 def test_complexity_of_two_constants_is_a_random_walks_mean_distance():
     assert finite_complexity(vector([1] * 4, [-1] * 4), all_signs(4)) == 1.5 / 4
     assert finite_complexity(vector([1] * 4, [0] * 4), all_signs(4)) == 0.75 / 4
@@ -93,6 +112,16 @@ def test_one_layer_has_the_complexity_of_its_extreme_points():
     exact = finite_complexity(torch.cat([atoms, -atoms]), signs)
     found = class_complexity(Architecture(1, 2), 3.0, z, signs, np.random.default_rng(0))
     assert 0.97 * exact < found <= exact
+
+
+def test_without_ascent_the_complexity_is_that_of_the_starts_and_their_negatives():
+    z, signs = vector(0.1, 0.5, 0.7), all_signs(3)
+    folds = random_folds(2, 2, 3 * 8, np.random.default_rng(0)).with_norm_at_most(5)
+    assert all(folds[index].sup_norm() < 5 for index in range(24))
+    scores = np.einsum("fsn,sn->fs", folds(z).view(3, 8, 3), signs) / 3
+    rng = np.random.default_rng(0)
+    found = class_complexity(Architecture(2, 2), 5, z, signs, rng, starts=3, steps=0)
+    assert found == pytest.approx(abs(scores).max(axis=0).mean())
 
 
 def test_the_bound_on_values_caps_the_complexity():
@@ -110,6 +139,7 @@ def test_the_bound_on_values_caps_the_complexity():
         (lambda: all_signs(17), "1 to 16"),
         (lambda: all_signs(0), "1 to 16"),
         (lambda: regressogram(vector(0), vector(0), 0), "bins must be"),
+        (lambda: regressogram(vector(2), vector(0), 1), "map angles"),
         (lambda: class_complexity(Architecture(2, 2, 2), 1, None, None, None), "scalar layers"),
     ],
 )

@@ -139,3 +139,26 @@ def test_folds_map_the_interval_onto_itself(in_use, share):
         assert (float(values.min()), float(values.max())) == pytest.approx((0, 1), abs=1e-12)
     bent = (folds.layers[0].outer != 0).double().mean()
     assert float(bent) == pytest.approx(share, abs=0.06)  # five standard errors
+
+
+def test_folds_bend_at_every_unit_and_spread_their_knots_evenly():
+    layer = random_folds(1, 3, 2000, np.random.default_rng(0)).layers[0]
+    assert layer.outer.all()
+    # A knot lies in [0, 1], so the standard error of its mean is under 0.5 / sqrt(2000).
+    assert layer.bias.mean(0)[0].tolist() == pytest.approx([0.25, 0.5, 0.75], abs=0.03)
+
+
+def test_hats_take_one_layer_and_a_random_member_is_shrunk_to_its_radius():
+    assert hats(torch.ones(2)).architecture == Architecture(1, 6)
+    member = random_member(Architecture(2, 3), 0.5, np.random.default_rng(0))
+    assert float(member.variation_norm()) == pytest.approx(0.5)
+
+
+def test_the_quadrature_is_exact_for_cubics_between_its_knots():
+    z, weights = network.piecewise_quadrature(torch.tensor([3, 1, 1.5, 3], dtype=torch.float64))
+    assert float(weights @ (z - 1.5).abs() ** 3) == pytest.approx((0.5**4 + 1.5**4) / 4 / 2)
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1e6])
+def test_the_rank_counts_a_weak_direction_but_not_rounding(scale):
+    assert tents([0.3]).times(scale).jacobian_rank() == 4  # offset, slope, bend and knot
