@@ -37,3 +37,22 @@ def test_the_bayes_factor_of_a_kernel_with_one_frequency():
     # mu_1 = 1/2 and n/noise^2 = 2, so s = 1; y has 32/4 noise variances in that block.
     y = 2 * waves(8, 1).sum(axis=1) + waves(8, 3)[:, 0]
     assert log_bayes_factor(NTK(1), 1, y, noise=2) == pytest.approx(math.log(2) - 2)
+
+
+def test_fisher_eigenvalues_are_those_of_the_fisher_matrix():
+    network, x = RandomNetwork(3, [4], 0), np.random.default_rng(1).standard_normal((5, 3))
+    fisher = network.fisher(x / np.linalg.norm(x, axis=1)[:, None]) / 5
+    found = fisher_eigenvalues(network, 5, np.random.default_rng(1))
+    assert found == pytest.approx(np.linalg.eigvalsh(fisher)[::-1][:5], abs=1e-13)
+    assert plateau_sizes(np.array([0.5, 0.02]), np.array([1, 0.01])) == [1, 1]
+
+
+def test_waves_start_at_the_angle_zero():
+    assert waves(4, 3) == pytest.approx(np.array([[1, 0], [0, -1], [-1, 0], [0, 1]]), abs=1e-14)
+
+
+def test_the_bayes_factor_under_any_noise():
+    """Two modes of signal-to-noise ratio s = n mu / noise^2 = 8/9, with y's square 8 in them."""
+    s, y = 8 / 9, waves(16, 1)[:, 0]
+    expected = math.log(1 + s) - (8 / 9) * s / (2 * (1 + s))
+    assert log_bayes_factor(NTK(1), 1, y, noise=3) == pytest.approx(expected)

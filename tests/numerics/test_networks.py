@@ -49,17 +49,35 @@ def test_the_seed_alone_fixes_the_features():
 @pytest.mark.parametrize(
     ("action", "error", "message"),
     [
+        (lambda: RandomNetwork(0, [8], 0), ValueError, "dim must be .* at least 1"),
+        (lambda: RandomNetwork(3, [8], -1), ValueError, "seed must be .* at least 0"),
         (lambda: RandomNetwork(3, 8, 0), ValueError, "widths must list"),
         (lambda: RandomNetwork(3, [], 0), ValueError, "widths must list"),
         (lambda: RandomNetwork(3, [8, 0], 0), ValueError, "a width must be .* at least 1"),
         (lambda: RandomNetwork(2, [8], 0).features(POINTS), ValueError, "3 columns, but .* 2"),
-        (lambda: RandomNetwork(3, [10**6] * 2, 0), MemoryError, "the network needs"),
+        (lambda: RandomNetwork(3, [10**6] * 2, 0), MemoryError, "network needs 8,000.0 GB"),
         (lambda: RandomNetwork(3, [1000] * 2, 0).fisher(POINTS), MemoryError, "Fisher matrix"),
     ],
 )
 def test_bad_requests_are_named(action, error, message):
     with pytest.raises(error, match=message):
         action()
+
+
+def test_the_smallest_network_is_one_unit_without_a_bias():
+    network = RandomNetwork(1, [1], 0)
+    inner, outer = np.random.default_rng(0).standard_normal(2)
+    x = np.array([[-3.0], [3.0]])
+    assert network(x) == pytest.approx(outer * math.sqrt(2) * np.maximum(inner * x[:, 0], 0))
+    assert network.jacobian(x).shape == (2, 2)
+
+
+@pytest.mark.parametrize("method", ["features", "jacobian", "fisher", "tangent_gram"])
+def test_the_memory_asked_for_covers_the_result_and_little_more(method, monkeypatch):
+    network, asked = RandomNetwork(3, [20], 0), []
+    monkeypatch.setattr("numerics.networks.require_memory", lambda size, *_: asked.append(size))
+    result = getattr(network, method)(np.ones((30, 3)))
+    assert result.nbytes <= asked[-1] <= 3 * result.nbytes
 
 
 @pytest.mark.cuda

@@ -35,6 +35,13 @@ def test_the_deepest_sawtooth_does_not_overflow():
     assert target.energies().sum() == pytest.approx(1 / 3, abs=1e-13)
 
 
+def test_the_shallowest_sawtooth_is_one_tent_with_an_exact_series():
+    target = Sawtooth(1, "periodic")
+    assert target(np.array([0, np.pi / 2, np.pi])).tolist() == [0, 0.5, 1]
+    assert target.energies()[:3] == pytest.approx([1 / 4, 8 / np.pi**4, 8 / (3 * np.pi) ** 4])
+    assert not target.errors().any()
+
+
 def test_parity():
     x = np.array([[1, -1, -1], [-1, -1, 1], [-1, -1, -1]])
     assert [Parity(k)(x).tolist() for k in (1, 2, 3)] == [[1, -1, -1], [-1, 1, 1], [1, 1, -1]]

@@ -84,6 +84,51 @@ def test_tuned_risk_follows_the_three_quarter_law():
     assert risk.ridge == pytest.approx((np.pi / 2**20) ** 2 * (s / 6) ** 0.5, rel=1e-3)
 
 
+@pytest.mark.parametrize("noise", [0, 0.3, 100])
+def test_tuning_reaches_both_ends_of_the_spectrum(noise):
+    risk = EquispacedRisk(KinkedSpectrum(table(16)), WAVES, 40, noise)
+    scanned = min(map(risk, np.geomspace(1e-12, 1e8, 400)))
+    # The least ridge tried shrinks the fit, whose size is 1, by at most 1e-6.
+    assert risk.tuned().risk ** 0.5 <= scanned**0.5 + 1e-6
+
+
+def test_the_cutoff_keeps_an_eigenvalue_equal_to_it():
+    assert equispaced.spectral_cutoff(np.array([0.25, 0.5, 2]), 0.5).tolist() == [0, 2, 0.5]
+
+
+def test_there_is_no_noise_unless_asked_for():
+    spectrum, constant = KinkedSpectrum(table(16)), expand_function(np.ones_like)
+    # The constant's aliases 7j carry 2 zeta(2) / 7^2 of its mass and 2 zeta(4) / 7^4 of its square.
+    mass, square = np.pi**2 / (3 * 7**2), np.pi**4 / (45 * 7**4)
+    expected = (mass**2 + square) / (1 + mass) ** 2
+    assert EquispacedRisk(spectrum, constant, 7)(0) == pytest.approx(expected)
+
+
+# Far from the law A/k^2 at first, and within 1e-3 of it over the last half.
+UNEVEN = np.array([5, 0.2, 0.9, 0.1, 3.002 / 16, 3.001 / 25, 3.0005 / 36, 3 / 49])
+
+
+def test_the_law_takes_over_where_the_table_ends():
+    values = KinkedSpectrum(UNEVEN)(np.array([0, 3, 6, 7, 8, 2**40]))
+    assert values == pytest.approx([*UNEVEN[[0, 3, 6, 7]], 3 / 64, 3 / 2**80], rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize("n", [1, 3, 4, 7, 8, 9, 15, 16, 30])
+def test_aliased_squares_equal_the_sum_over_all_integers(n):
+    k = np.arange(-20_000, 20_001)  # the rest add under 1e-12
+    mu = np.r_[UNEVEN, 3 / np.arange(8.0, 20_001) ** 2][abs(k)]
+    residues = np.arange(n // 2 + 1.0)
+    expected = np.bincount(k % n, mu**2)[: len(residues)]
+    assert KinkedSpectrum(UNEVEN).aliased(n, residues, 2) == pytest.approx(expected, abs=1e-11)
+
+
+def test_the_bands_count_every_frequency_up_to_their_limit():
+    modes = KinkedSpectrum(UNEVEN).modes(WAVES)
+    assert modes.multiplicities.sum() == 2 * 8 * 2**40 - 1
+    assert modes.tail_mass == pytest.approx(2 * 3 / (8 * 2**40), rel=1e-9, abs=0)
+    assert modes.power.sum() == pytest.approx(WAVES.mean_square)
+
+
 def test_pooled_bands_predict_as_the_full_spectrum_does():
     target, size = Sawtooth(7), 2**17
     power = np.zeros(size)
@@ -96,7 +141,14 @@ def test_pooled_bands_predict_as_the_full_spectrum_does():
 
 
 @pytest.mark.parametrize(
-    "head", [table(64) ** 2, table(64) * (2 + (-1) ** np.arange(64)), table(2), 0 * table(64)]
+    "head",
+    [
+        table(64) ** 2,
+        table(64) ** 1.001,
+        table(64) * (2 + (-1) ** np.arange(64)),
+        table(2),
+        0 * table(64),
+    ],
 )
 def test_a_table_without_the_law_is_refused(head):
     with pytest.raises(ValueError, match="do not settle"):
@@ -106,3 +158,5 @@ def test_a_table_without_the_law_is_refused(head):
 def test_a_negative_ridge_is_refused():
     with pytest.raises(ValueError, match="ridge"):
         EquispacedRisk(KinkedSpectrum(table(16)), WAVES, 5)(-1)
+    with pytest.raises(ValueError, match="sample size"):
+        EquispacedRisk(KinkedSpectrum(table(16)), WAVES, 0)

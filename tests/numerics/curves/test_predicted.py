@@ -37,6 +37,28 @@ def test_tuning_respects_its_floor_and_can_reach_zero():
     assert Modes([1.0], [5], [0.0], tail_power=1).tuned(10, 1).risk == pytest.approx(1, abs=1e-7)
 
 
+@pytest.mark.parametrize("n", [1, 30, 3000])
+def test_the_tuned_ridge_is_the_best_of_a_scan_even_with_a_tail(n):
+    modes = Modes([3, 0.1], [2, 50], [1, 0.5], tail_mass=0.2, tail_power=0.05)
+    ridge, risk = modes.tuned(n, 0.8)
+    assert risk == pytest.approx(modes.risk(n, ridge, 0.8), rel=1e-9)
+    scanned = min(modes.risk(n, value, 0.8) for value in np.geomspace(1e-4, 1e3, 200))
+    assert risk <= scanned <= 1.001 * risk  # the scan is within 4% of the ridge, at a flat minimum
+
+
+def test_a_kernel_that_is_all_tail_learns_nothing():
+    modes = Modes([], [], [], tail_mass=3, tail_power=2)
+    assert modes.effective_ridge(10, 0.5) == pytest.approx(0.5 + 3 / 10)
+    assert modes.risk(10, 0.5, noise=7) == 2
+
+
+@pytest.mark.parametrize("scale", [1e-40, 1e40])
+def test_the_kernels_units_do_not_matter(scale):
+    plain, scaled = (Modes([0.3 * s, 0.01 * s], [4, 50], [2, 1]) for s in (1, scale))
+    assert scaled.risk(20, 0, 0.5) == pytest.approx(plain.risk(20, 0, 0.5))
+    assert scaled.tuned(20, 0.5).risk == pytest.approx(plain.tuned(20, 0.5).risk)
+
+
 def test_the_tail_stands_for_many_weak_modes():
     explicit = Modes([0.3, 1e-12], [40, 5e11], [2.0, 0.1])
     tailed = Modes([0.3], [40], [2.0], tail_mass=0.5, tail_power=0.1)
@@ -76,7 +98,12 @@ def test_bad_spectra_are_refused(arguments, message):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [((0, 1, 1), "sample size"), ((5, -1, 1), "ridge"), ((5, 1, np.inf), "noise")],
+    [
+        ((0, 1, 1), "sample size"),
+        ((np.inf, 1, 1), "sample size"),
+        ((5, -1, 1), "ridge"),
+        ((5, 1, np.inf), "noise"),
+    ],
 )
 def test_bad_problems_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
@@ -90,3 +117,12 @@ def test_the_scan_finds_the_deeper_of_two_minima():
     assert minimise_over_decades(two_wells, 1e-12, 1) == pytest.approx(3e-9, rel=1e-4)
     assert minimise_over_decades(lambda value: value, 1e-3, 1) == 1e-3
     assert minimise_over_decades(lambda value: -value, 1e-3, 1) == 1
+
+
+@pytest.mark.parametrize("place", np.linspace(-5.99, -0.01, 24))
+def test_a_well_a_third_of_a_decade_wide_is_found_anywhere(place):
+    def well(value):
+        return min(abs(np.log10(value) - place), 1 / 6)
+
+    # Brent's method stops within 1e-5 in the logarithm.
+    assert minimise_over_decades(well, 1e-6, 1) == pytest.approx(10**place, rel=1e-4)

@@ -1,5 +1,8 @@
+import itertools
+
 import numpy as np
 import pytest
+from scipy import stats
 
 from numerics.curves.search import estimate_samples_needed, growth_per_step, samples_needed
 
@@ -11,6 +14,7 @@ def test_the_smallest_sufficient_size_is_found(size):
 
 def test_large_sizes_are_found_to_a_millionth():
     assert samples_needed(lambda n: 3e20 / n, 1) == pytest.approx(3e20, rel=2e-6)
+    assert 3e20 / samples_needed(lambda n: 3e20 / n, 1) <= 1
 
 
 def test_a_floor_or_the_limit_gives_infinity():
@@ -38,6 +42,59 @@ def test_the_interval_covers_the_truth_at_its_stated_rate():
     assert np.all((found[:, 1] < found[:, 0]) & (found[:, 0] < found[:, 2]))
 
 
+def test_a_good_pilot_costs_one_round_that_straddles_the_answer():
+    sizes = []
+    estimate_samples_needed(lambda n: sizes.append(n) or (600 / n) ** 2, 1)
+    assert sizes[:8] == [8 * 2**j for j in range(8)]
+    assert sizes[8:] == [490] * 8 + [735] * 8  # 600 / sqrt(1.5) and 600 * sqrt(1.5)
+
+
+def test_the_ends_of_the_interval_are_where_students_test_just_rejects():
+    pilot, scatter = iter([9, 1]), itertools.cycle([0.9, 1, 1.1, 0.8, 1.15, 1.05])
+    drawn = []
+
+    def trial(n):
+        drawn.append((n, next(pilot, None) or 3 * (11 / n) ** 2 * next(scatter)))
+        return drawn[-1][1]
+
+    found = estimate_samples_needed(trial, 3, repeats=3, spread=2)
+    sizes, risks = np.array(drawn[-6:]).T.reshape(2, 2, 3)
+    logs, variances = (
+        np.log(risks.mean(axis=1) / 3),
+        (stats.sem(risks, axis=1) / risks.mean(axis=1)) ** 2,
+    )
+
+    def statistic(n):
+        t = np.log(n / sizes[0, 0]) / np.log(sizes[1, 0] / sizes[0, 0])
+        return np.dot([1 - t, t], logs) / np.dot([(1 - t) ** 2, t**2], variances) ** 0.5
+
+    quantile = stats.t(4).ppf(0.975)
+    assert list(map(statistic, found)) == pytest.approx([0, quantile, -quantile], abs=1e-9)
+
+
+@pytest.mark.parametrize("size", [1, 1.5, 3, 8, 20, 1_999_000])
+def test_sizes_at_either_end_are_estimated_exactly(size):
+    found = estimate_samples_needed(lambda n: 0.01 * size / n, 0.01, repeats=2)
+    assert found.value == pytest.approx(size)
+
+
+@pytest.mark.parametrize(("limit", "options"), [(5, {"limit": 5}), (2_000_000, {})])
+def test_a_floor_is_followed_up_to_the_limit_and_no_further(limit, options):
+    sizes = []
+    assert estimate_samples_needed(lambda n: sizes.append(n) or 1, 0.5, **options).value == np.inf
+    assert max(sizes) == sizes[-1] == limit
+
+
+def test_a_lucky_pilot_does_not_hide_a_floor():
+    lucky = iter([0.1])
+    assert estimate_samples_needed(lambda n: next(lucky, 1), 0.5, limit=100) == (np.inf,) * 3
+
+
+def test_a_risk_that_jumps_to_zero_has_no_crossing_to_estimate():
+    with pytest.raises(ValueError, match="too flat or too noisy"):
+        estimate_samples_needed(lambda n: 3.0 * (n < 100), 1)
+
+
 @pytest.mark.parametrize("misled_at", [16, 4096])
 def test_a_misleading_pilot_is_recovered_from(misled_at):
     pilot = iter([2.0] * int(np.log2(misled_at / 8)) + [0.5])
@@ -61,6 +118,12 @@ def test_trials_that_do_not_bound_the_size_say_so():
     assert found == (pytest.approx(700), 0, np.inf)
 
 
+def test_growth_has_95_per_cent_confidence_unless_told_otherwise():
+    found = growth_per_step([0, 1, 2], np.exp([0, 1.3, 2]))
+    quantile = np.tan(0.475 * np.pi)  # Student's law with one degree of freedom is Cauchy's
+    assert np.log(found.high) == pytest.approx(1 + quantile * 0.3 / 3**0.5)
+
+
 def test_growth_has_students_interval():
     found = growth_per_step([0, 1, 2], np.exp([0, 1.3, 2]), confidence=0.5)
     margin = 0.3 / 3**0.5  # the slope's standard error; with one degree of freedom t(0.75) = 1
@@ -71,6 +134,7 @@ def test_growth_has_students_interval():
     ("call", "message"),
     [
         (lambda: samples_needed(lambda n: 1 / n, 0), "positive"),
+        (lambda: samples_needed(lambda n: 1 / n, np.inf), "finite"),
         (lambda: estimate_samples_needed(lambda n: 1 / n, np.nan), "positive"),
         (lambda: estimate_samples_needed(lambda n: 1 / n, 0.1, repeats=1), "2 repeats"),
         (lambda: estimate_samples_needed(lambda n: 1 / n, 0.1, spread=1), "spread over 1"),

@@ -61,6 +61,36 @@ def test_with_no_law_the_rest_of_the_trace_and_of_the_target_are_tails():
     assert modes.tail_power == pytest.approx(beyond, rel=0.05)  # the last terms are aliased
 
 
+def test_a_law_starts_from_the_last_clear_entry_of_its_own_parity():
+    values = np.array([1, 0.5, 0.3, 0.2, 0.1, 5e-10, 5e-10, 0])  # the last three are not clear
+    found = Eigenvalues(table(values), (2, 3))(np.arange(10))
+    expected = [*values[:5], 0.2 * (3 / 5) ** 3, 0.1 * (4 / 6) ** 2, 0.2 * (3 / 7) ** 3]
+    assert found == pytest.approx([*expected, 0.1 / 4, 0.2 / 27])
+    unanchored = Eigenvalues(table(np.array([1, 0.5, 0, 0])), (2, 2))
+    assert unanchored(np.arange(5)) == pytest.approx([1, 0.5, 0, 0.5 / 9, 0])
+
+
+@pytest.mark.parametrize(
+    ("laws", "cut_short"),
+    [((2, 4), False), ((2, "zero"), False), ((2, "unknown"), True), (("zero", "zero"), True)],
+)
+def test_a_table_is_cut_short_if_no_law_accounts_for_its_tail(laws, cut_short):
+    assert Eigenvalues(table(true(np.arange(8)), tail=0.25), laws).is_cut_short is cut_short
+    assert not Eigenvalues(table(true(np.arange(8)), tail=1e-13), laws).is_cut_short
+
+
+@pytest.mark.parametrize("frequency", [0, 1, 6, 7, 8, 9, 5000, 5001])
+def test_a_frequency_lands_in_a_band_of_its_own_eigenvalue(frequency):
+    target = expand_function(lambda theta: 3 * np.cos(frequency * theta))
+    modes = Eigenvalues(table(true(np.arange(8))), (2, 4)).modes(target)
+    # Half a band is 0.35% in the frequency, and four times that in an odd eigenvalue.
+    tolerance = 0.014 if frequency > 9 else 1e-12
+    own = modes.eigenvalues[modes.power.argmax()]
+    assert own == pytest.approx(true(np.array(frequency)), rel=tolerance, abs=0)
+    assert modes.power.max() == pytest.approx(target.mean_square)
+    assert modes.tail_power == 0
+
+
 def test_a_negative_eigenvalue_is_refused():
     with pytest.raises(ValueError, match=r"frequency 1 is -0\.5"):
         Eigenvalues(table(np.array([1, -0.5])), ("zero", "zero"))

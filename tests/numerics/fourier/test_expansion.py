@@ -4,7 +4,7 @@ import torch
 from scipy.special import iv
 
 from numerics.fourier import expansion
-from numerics.fourier.expansion import expand_function, expand_polyline
+from numerics.fourier.expansion import Expansion, expand_function, expand_polyline
 
 
 def test_a_smooth_function_is_expanded_to_rounding():
@@ -65,6 +65,29 @@ def test_what_cannot_be_expanded_is_refused(function, cause, monkeypatch):
         expand_function(function)
 
 
+def test_the_limit_is_the_last_frequency_found(monkeypatch):
+    monkeypatch.setattr(expansion, "MAX_FREQUENCY", 2**17 + 2**13)
+    assert expand_function(lambda t: np.cos(139_264 * t)).dominant_frequency() == 139_264
+    with pytest.raises(ValueError, match="limit of frequency 139,264"):
+        expand_function(lambda t: np.cos(139_265 * t))
+
+
+@pytest.mark.parametrize("scale", [2.0**-80, 1, 2.0**80])
+@pytest.mark.parametrize("frequency", [20_000, 2**16 + 1])  # past the first band; aliased onto 1
+def test_a_faint_ripple_is_found_at_any_scale(scale, frequency):
+    target = expand_function(lambda t: scale * (np.cos(t) + 1e-4 * np.sin(frequency * t)))
+    assert target.frequencies.tolist() == [0, 1, frequency]
+    assert abs(target.coefficients([frequency]) + 0.5e-4j * scale) <= target.errors()[-1]
+    assert target.errors()[-1] < 1e-13 * scale
+
+
+def test_sizes_within_their_errors_tie_and_the_lower_frequency_wins():
+    def dominant(second):
+        return Expansion(np.cos, np.array([9, 0, 1, second]), 1, 0.1).dominant_frequency()
+
+    assert (dominant(1.19), dominant(1.21)) == (2, 3)
+
+
 def test_a_polyline_agrees_with_the_fft_of_its_values():
     turns, values, size = np.array([0, 0.125, 0.75, 1]), np.array([1, -2, 3, 2.0]), 2**14
     target, k = expand_polyline(turns, values), np.arange(-30, 31)
@@ -83,6 +106,31 @@ def test_rounding_leaves_no_false_frequencies_in_a_polyline():
     assert (target.decay, target.warnings) == (2, ())
     flat = expand_polyline(np.array([0, 1.0]), np.array([2.0, 2]))
     assert (flat.frequencies.tolist(), flat.decay, flat.mean_square) == ([0], None, 4)
+
+
+@pytest.mark.parametrize("height", [1e-30, 1, 1e30])
+def test_a_polylines_errors_cover_its_closed_form_and_little_more(height):
+    """Three teeth are the sawtooth's series at three times the frequency."""
+    target = expand_polyline(np.arange(7) / 6, height * (np.arange(7) % 2.0))
+    k = target.frequencies[1:]
+    exact = height * np.r_[0.5, -2 / (np.pi * k / 3) ** 2]
+    assert (abs(target.coefficients(target.frequencies) - exact) <= target.errors()).all()
+    assert target.errors().max() < 1e-13 * height
+    assert target.mean_square == pytest.approx(height**2 / 3, abs=0, rel=1e-14)
+
+
+def test_a_polyline_of_many_pieces_keeps_its_energy():
+    target = expand_polyline(np.arange(1001) / 1000, np.arange(1001) % 2.0)
+    assert target.dominant_frequency() == 500
+    assert target.energies().sum() == pytest.approx(1 / 3, abs=1e-9)
+
+
+def test_a_polyline_is_accepted_only_if_what_is_left_out_cannot_be_stronger(monkeypatch):
+    """Of a ramp with |c_k| = 1/(2 pi k), the frequencies past 1 hold 0.64 of the energy at 1."""
+    monkeypatch.setattr(expansion, "MAX_FREQUENCY", 1)
+    assert expand_polyline(np.array([0, 1.0]), np.array([5, 8.0])).dominant_frequency() == 1
+    with pytest.raises(ValueError, match="past the limit of 1"):  # of this spike they hold twice it
+        expand_polyline(np.array([0, 0.1, 0.2, 1]), np.array([5, 8, 5, 5.0]))
 
 
 def test_a_polyline_beyond_reach_is_refused(monkeypatch):

@@ -1,11 +1,12 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import iv
+from scipy.special import iv, zeta
 
 from numerics.fourier.eigenvalues import Eigenvalues
-from numerics.fourier.expansion import expand_function, expand_polyline
+from numerics.fourier.expansion import Expansion, expand_function, expand_polyline
 from numerics.fourier.rkhs import rkhs_norm
 from numerics.fourier.samples import expand_samples
 from numerics.spectra import Spectrum
@@ -105,6 +106,68 @@ def test_what_is_not_decided_says_so(function, eigenvalues, reason):
     assert reason in norm.reason
 
 
+def power_law(even, odd, *, scale=1.0, decay=None):
+    """c_k = k^-rate up to 1,024, with a rate for each parity and too large an error to be exact."""
+    k = np.arange(1.0, 1025)
+    series = scale * np.r_[0, k ** -np.where(k % 2, odd, even)]
+    return Expansion(np.cos, series, 2 * series @ series, scale * 3e-9, decay)
+
+
+@pytest.mark.parametrize(
+    ("rate", "finite"), [(1.4, False), (1.45, None), (1.55, None), (1.6, True), (2.2, True)]
+)
+def test_a_measured_rate_decides_only_away_from_the_border(rate, finite):
+    norm = rkhs_norm(power_law(rate, rate), SOBOLEV)
+    assert (norm.finite, norm.at_least) == (finite, finite is None)
+    if finite:
+        # Octaves that end at k = 1,024 misjudge the margin 2 rate - 3 by under 0.01, and the tail
+        # is inversely proportional to the margin.
+        tail = 2 * zeta(2 * rate - 2, 1025)
+        assert norm.squared == pytest.approx(
+            2 * zeta(2 * rate - 2), abs=tail * 0.01 / (2 * rate - 3)
+        )
+    elif finite is None:
+        assert norm.squared == pytest.approx(2 * np.sum(np.arange(1.0, 1025) ** (2 - 2 * rate)))
+
+
+@pytest.mark.parametrize(("rate", "finite"), [(1.5, False), (1.55, True)])
+def test_a_known_rate_decides_right_up_to_the_border(rate, finite):
+    assert rkhs_norm(power_law(rate, rate, decay=rate), SOBOLEV).finite is finite
+
+
+@pytest.mark.parametrize(
+    ("even", "odd", "finite", "reason"),
+    [
+        (2, 1, False, "jump"),
+        (1.5, 1, False, "jump"),
+        (2, 1.5, None, "border"),
+        (1.5, 2, None, "border"),
+        (2, 1.7, True, "k^-1.7"),  # the parity with the larger share gives the reason
+    ],
+)
+@pytest.mark.parametrize("scale", [1e-20, 1e20])
+def test_the_rougher_parity_decides(even, odd, finite, reason, scale):
+    norm = rkhs_norm(power_law(even, odd, scale=scale), SOBOLEV)
+    assert (norm.finite, norm.at_least) == (finite, finite is None)
+    assert reason in norm.reason
+
+
+@pytest.mark.parametrize(("last_octave", "steady"), [(0.9, True), (0.7, False)])
+def test_a_rate_that_changes_between_octaves_is_not_trusted(last_octave, steady):
+    target = power_law(2, 2)
+    target.series[513:] *= last_octave  # adds 0.15 or 0.51 to the last rate
+    assert ("no law of decay" not in rkhs_norm(target, SOBOLEV).reason) is steady
+
+
+@pytest.mark.parametrize(("frequency", "ceiling"), [(30, 2e-16), (300, 3e-14 + 1e-14)])
+def test_the_lower_bound_takes_the_largest_value_that_the_eigenvalue_could_have(frequency, ceiling):
+    table = replace(EXPONENTIAL.table, tail_mass=3e-14)
+    target = expand_function(lambda t: 4 * np.cos(frequency * t))
+    assert rkhs_norm(target, replace(EXPONENTIAL, table=table)).squared == pytest.approx(
+        8 / ceiling
+    )
+
+
 def test_an_unresolved_eigenvalue_gives_a_lower_bound():
     norm = rkhs_norm(expand_function(lambda t: np.cos(30 * t)), EXPONENTIAL)
     assert 1e15 < norm.squared < 0.5 / iv(30, 1)
@@ -123,3 +186,20 @@ def test_samples_give_the_sum_over_their_band():
     assert (smooth.finite, smooth.squared, smooth.at_least) == (None, pytest.approx(4.5), True)
     assert smooth.reason.endswith("above 63, so this is the sum up to there")
     assert "still growing" in rkhs_norm(expand_samples(theta, theta), SOBOLEV).reason
+
+
+@pytest.mark.parametrize(
+    ("terms", "growing"),
+    [
+        ({1: 6, 20: 1, 63: 3}, True),
+        ({1: 9, 20: 1, 63: 3}, False),  # the last octave is under a quarter of the sum
+        ({1: 1, 20: 4, 63: 3}, False),  # or under the octave before
+        ({10: 4, 20: 1, 32: 3}, True),
+    ],
+)
+def test_samples_are_said_to_be_growing_by_their_last_octave(terms, growing):
+    theta = np.arange(128) * np.pi / 64
+    values = sum((2 * term) ** 0.5 * np.cos(k * theta) / k for k, term in terms.items())
+    norm = rkhs_norm(expand_samples(theta, values), SOBOLEV)
+    assert norm.squared == pytest.approx(sum(terms.values()))
+    assert ("still growing" in norm.reason) is growing

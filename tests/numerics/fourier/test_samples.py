@@ -38,6 +38,26 @@ def test_rounded_angles_are_still_an_even_grid():
     assert target.coefficients(range(7)) == pytest.approx(SERIES, abs=5 * 5e-5)
 
 
+@pytest.mark.parametrize(("cells", "trusted"), [(0.009, 15), (0.011, 12)])
+def test_a_point_a_hundredth_of_a_cell_astray_makes_the_grid_uneven(cells, trusted):
+    theta = (np.arange(32) + cells * (np.arange(32) == 0)) * np.pi / 16
+    assert expand_samples(theta, waves(theta)).trusted_up_to == trusted
+
+
+def test_an_even_grid_is_placed_by_most_of_its_points_and_not_by_the_first():
+    theta = 0.1 + np.arange(32) * np.pi / 16
+    target = expand_samples(theta + 1e-3 * (theta == 0.1), waves(theta))
+    assert target.coefficients(range(7)) == pytest.approx(SERIES, abs=1e-12)
+
+
+@pytest.mark.parametrize(("size", "trusted"), [(4, 1), (5, 2)])
+def test_the_fewest_samples_are_interpolated(size, trusted):
+    theta, values = np.arange(size) * 2 * np.pi / size, np.arange(size) ** 2.0
+    target = expand_samples(theta, values)
+    assert target(theta) == pytest.approx(values, abs=1e-13)
+    assert target.trusted_up_to == trusted
+
+
 def test_even_samples_are_interpolated_and_repeats_averaged():
     theta, values = np.arange(8) * np.pi / 4, np.random.default_rng(0).normal(size=8)
     target = expand_samples(np.r_[theta, theta], np.r_[values + 1, values - 1])
@@ -59,6 +79,35 @@ def test_a_peak_past_the_trusted_band_is_found_and_flagged():
     target = expand_samples(theta, Sawtooth(6)(theta))
     assert (target.dominant_frequency(), target.trusted_up_to) == (64, 5)
     assert "too sparse for this target" in target.warnings[0]
+
+
+def test_past_the_trusted_band_the_series_is_that_of_lines_through_the_residuals():
+    theta = np.delete(np.arange(256), range(10, 20)) * np.pi / 128
+    values, fine = 5 + np.cos(2 * theta) + np.sin(30 * theta), np.arange(2**14) * np.pi / 2**13
+    target = expand_samples(theta, values)
+    band = np.arange(-target.trusted_up_to, target.trusted_up_to + 1)
+    residuals = values - (np.exp(1j * np.outer(theta, band)) @ target.coefficients(band)).real
+    lines = np.fft.rfft(np.interp(fine, theta, residuals, period=2 * np.pi), norm="forward")
+    assert len(target.series) == 246 // 2 + 1
+    # Lines sampled at 1,000 points alias by about (30 / 1000)^2.
+    assert target.series[band[-1] + 1 :] == pytest.approx(lines[band[-1] + 1 : 124], abs=1e-3)
+
+
+@pytest.mark.parametrize("scale", [1e-20, 1e20])
+@pytest.mark.parametrize(
+    ("share", "warning"), [(0.09, ""), (0.11, "11% of the variance lies above frequency 7,")]
+)
+def test_a_tenth_of_the_variance_near_the_edge_is_flagged_at_any_scale(share, warning, scale):
+    theta = np.arange(32) * np.pi / 16
+    values = 9 + (1 - share) ** 0.5 * np.cos(theta) + share**0.5 * np.cos(8 * theta)
+    target = expand_samples(theta, scale * values)
+    assert "".join(target.warnings)[:43] == warning
+    assert target.frequencies.tolist() == [0, 1, 8]
+
+
+def test_the_rounding_of_a_constant_is_not_taken_for_noise():
+    target = expand_samples(2 * np.pi * (np.arange(64) / 64) ** 2, np.full(64, 0.7))
+    assert (target.frequencies.tolist(), target.warnings) == ([0], ())
 
 
 @pytest.mark.parametrize(("frequency", "warned"), [(7, False), (8, True)])

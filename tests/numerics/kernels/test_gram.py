@@ -1,5 +1,6 @@
 import math
 import pickle
+import threading
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
-from numerics.kernels import NNGP, NTK, ActivationNTK, AngleKernel, Laplace
+from numerics.kernels import NNGP, NTK, ActivationNTK, AngleKernel, Laplace, relu
 from numerics.kernels.readings import reading
 from numerics.ridge import KernelRidge
 from tests.numerics.kernels.fifty_digits import entry
@@ -190,6 +191,79 @@ def test_kernels_of_the_sphere_refuse_other_rows():
         Laplace()([[1, 0]], [[0, 1], [1.0001, 0]])
     with pytest.raises(ValueError, match="row 0 of x has norm 0"):
         Laplace()([[0, 0]], [[0, 1]])
+
+
+def test_the_stated_limits_on_norms_are_the_real_ones():
+    assert Laplace()([[1 + 0.9e-5, 0], [0, 1 - 0.9e-5]])[0, 1] == pytest.approx(1 / math.e)
+    with pytest.raises(ValueError, match="unit sphere"):
+        Laplace()([[1 - 1.1e-5, 0]])
+    assert NTK(2)([[1e150]]).item() == pytest.approx(2e300)
+    with pytest.raises(ValueError, match="norm above"):
+        NTK(2)([[1.1e150]])
+
+
+def test_shortcuts_are_not_taken_for_rows_that_nearly_qualify():
+    assert NTK(2)([[1 + 1e-12, 0]]).item() == pytest.approx(2 + 4e-12, abs=1e-15, rel=0)
+    x = np.ones((1500, 2))
+    x[-1] = 3, 4  # the only row off the cube, and not in the first block
+    assert NTK(1)(x, x[:1])[[0, -1], 0] == pytest.approx([2, 7])
+
+
+def watched_cosine():
+    """The linear kernel, and for each call of its function the thread and the number of angles."""
+    calls = []
+
+    def function(angle):
+        calls.append((threading.current_thread(), angle.numel()))
+        return angle.cos()
+
+    return AngleKernel(function), calls
+
+
+@pytest.mark.parametrize("twice", [False, True])
+def test_a_users_function_sees_one_triangle_in_small_tiles_on_the_callers_thread(
+    twice, monkeypatch
+):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 4)
+    (kernel, calls), x = watched_cosine(), unit_rows(900, 3)
+    assert abs(kernel(x, x if twice else None) - x @ x.T).max() < PROMISED
+    threads, sizes = zip(*calls, strict=True)
+    assert set(threads) == {threading.current_thread()}
+    assert sum(sizes) < 0.6 * 900**2
+    assert 8 * max(sizes) < 2**18  # bytes: a tile and its temporaries stay in a core's cache
+
+
+def test_one_point_against_many_is_one_tile():
+    (kernel, calls), x = watched_cosine(), unit_rows(5000, 3)
+    kernel(x[:1], x)
+    assert calls[-1][1] == 5000
+
+
+@pytest.mark.parametrize("dim", [1, 7, 200])
+def test_on_the_cube_the_kernel_is_evaluated_once_for_each_distance(dim):
+    (kernel, calls), x = watched_cosine(), np.sign(unit_rows(50, dim)) / math.sqrt(dim)
+    assert abs(kernel(x) - x @ x.T).max() < 1e-14
+    assert [size for _, size in calls] == [dim + 1]
+
+
+@pytest.mark.parametrize(("n", "repeated"), [(127, True), (128, False)])
+def test_from_16384_entries_on_the_recursion_is_not_run_again(n, repeated, monkeypatch):
+    x, runs, recursion = unit_rows(n, 3), [], relu.recursion
+    NTK(3)(x)
+    monkeypatch.setattr(relu, "recursion", lambda *given: runs.append(1) or recursion(*given))
+    NTK(3)(x)
+    assert bool(runs) is repeated
+
+
+@pytest.mark.parametrize(("steepness", "angle"), [(1, 0.12), (1e4, 0.49), (1e4, math.pi - 0.49)])
+def test_near_pairs_take_their_angle_from_the_chord(steepness, angle, monkeypatch):
+    """A dot product spoiled by 1e-9 shows wherever acos is used."""
+    product = torch.mm
+    monkeypatch.setattr(torch, "mm", lambda *pair, out: product(*pair, out=out).add_(1e-9))
+    kernel = AngleKernel(lambda angle: steepness * angle)
+    near, far = kernel(circle([0]), circle([angle, 0.51]))[0] / steepness
+    assert near == pytest.approx(angle, abs=1e-15, rel=0)
+    assert far == pytest.approx(0.51 - 1e-9 / math.sin(0.51), abs=1e-14, rel=0)
 
 
 def test_a_matrix_too_large_for_memory_is_refused():

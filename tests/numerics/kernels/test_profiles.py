@@ -45,6 +45,23 @@ def test_a_table_refines_until_it_reaches_rounding(frequency):
     assert (table(angles) - 1 / (1 + frequency * angles)).abs().max() < 4e-15
 
 
+@pytest.mark.parametrize("scale", [1e-30, 1e30])
+def test_a_tables_accuracy_is_relative_to_the_profile(scale):
+    angles = torch.linspace(0, math.pi, 1001, dtype=torch.float64)
+    table = Table(lambda angle: scale * (5 * angle).cos())
+    assert (table(angles) / scale - (5 * angles).cos()).abs().max() < 2e-14  # the angle's rounding
+
+
+def test_a_table_takes_a_noisy_profile_only_if_told_of_the_noise():
+    def noisy(angle):
+        return (angle.cos() + 1e4) - 1e4  # rounded to 2e-12
+
+    angles = torch.linspace(0, math.pi, 1001, dtype=torch.float64)
+    assert (Table(noisy, noise=1e-11)(angles) - angles.cos()).abs().max() < 1e-11
+    with pytest.raises(ValueError, match="not smooth"):
+        Table(noisy)
+
+
 def test_a_table_refuses_a_kink():
     with pytest.raises(ValueError, match="not smooth"):
         Table(lambda angle: (angle - 1).abs().sqrt())
@@ -107,6 +124,26 @@ def test_tanh_against_the_trapezoid_rule_in_the_plane():
         assert ActivationNTK("tanh", 2).profile(angle) == pytest.approx(expected, abs=PROMISED)
 
 
+def test_an_activation_as_steep_as_promised_is_taken():
+    """The dual of erf(2 z) is asin(8 u / 9), scaled."""
+    found = ActivationNNGP(lambda z: torch.erf(2 * z), 2).profile(ANGLES)
+    assert abs(found - np.arcsin(8 * np.cos(ANGLES) / 9) / math.asin(8 / 9)).max() < PROMISED
+
+
+def test_activations_run_from_one_layer_to_a_hundred():
+    assert ActivationNTK("relu", 1).profile(1.0) == pytest.approx(math.cos(1))
+    # Each layer adds the dual's error once more.
+    assert ActivationNTK("relu", 100).profile(1.0) == pytest.approx(
+        NTK(100).profile(1.0), abs=100 * PROMISED, rel=0
+    )
+
+
+@pytest.mark.parametrize("name", "ABCE")
+def test_the_readings_with_a_bias_agree_at_depth_two(name):
+    u = mp.cos(1)
+    assert reading(name, 2).profile(1.0) == pytest.approx(float((1 + u) * k0(u) + k1(u)))
+
+
 def test_a_constant_function_is_a_kernel():
     assert AngleKernel(lambda angle: 0.1)(np.eye(2)).tolist() == [[0.1, 0.1]] * 2
 
@@ -134,13 +171,13 @@ def test_parameters_change_only_if_valid():
         (lambda: Laplace("1"), "c must be a positive"),
         (lambda: NTK(2).profile([0, math.nan]), "angle contains NaN"),
         (lambda: reading("D", 2), "unknown reading 'D'"),
-        (lambda: reading("C", 1), "from 2 to"),
+        (lambda: reading("C", 1), "from 2 to 1,000"),
         (lambda: AngleKernel("cos"), "callable"),
         (lambda: AngleKernel(torch.log).profile([1, 0]), r"not finite at angle 0 \(u = 1\)"),
         (lambda: AngleKernel(lambda angle: 1j * angle).profile(1), "complex"),
         (lambda: AngleKernel(lambda angle: angle[:1]).profile([1, 2]), "one value per angle"),
         (lambda: ActivationNTK("swish", 2), "unknown activation 'swish'"),
-        (lambda: ActivationNTK("erf", 101), "from 1 to 100"),
+        (lambda: ActivationNTK("erf", 101), "from 1 to 100,"),
         (lambda: ActivationNTK(torch.sign, 2).profile(1), "must be continuous"),
         (lambda: ActivationNTK(torch.nn.Hardtanh(), 2).profile(1), "smooth except at 0"),
         (lambda: ActivationNTK(torch.zeros_like, 2).profile(1), "mean square is 0"),

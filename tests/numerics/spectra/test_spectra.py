@@ -9,6 +9,7 @@ from scipy.special import eval_gegenbauer, ive
 
 from numerics.kernels import NNGP, NTK, AngleKernel, Laplace
 from numerics.spectra import circle_spectrum, cube_spectrum, grid_eigenvalues, sphere_spectrum
+from numerics.spectra.spectrum import from_orthonormal
 from numerics.spectra.sphere import gegenbauer, harmonic_count
 
 mp = mpmath.mp.clone()
@@ -117,6 +118,45 @@ def test_multiplicities_beyond_the_range_of_floats():
     assert_honest(spectrum, [power_eigenvalue(1000, 0.25, k) for k in (1, 340)])
 
 
+@pytest.mark.parametrize("count", [9, 9 * 4**600])
+def test_orthonormal_coefficients_become_eigenvalues_and_a_tail(count):
+    """With N = count, the coefficient sqrt(N) mu is chosen so that the degree's mass N mu is 6."""
+    root = mp.sqrt(count)
+    coefficients, errors = np.array([1, float(6 / root)]), np.array([0.25, float(0.5 / root)])
+    spectrum = from_orthonormal(np.array([1, 0]), coefficients, errors, [1, count], 10.0)
+    assert spectrum.multiplicities == (count, 1)
+    assert spectrum.values == pytest.approx([float(6 / root**2), 1])
+    assert spectrum.errors == pytest.approx([float(0.5 / root**2), 0.25])
+    assert (spectrum.tail_mass, spectrum.tail_error) == pytest.approx((3, 0.75))
+
+
+@pytest.mark.parametrize("compute", [sphere_spectrum, cube_spectrum])
+@pytest.mark.parametrize("dim", [2, 9])
+@pytest.mark.parametrize("scale", [2.0**-100, -(2.0**100)])
+def test_values_and_errors_scale_with_the_kernel(compute, dim, scale):
+    plain, scaled = (
+        compute(AngleKernel(lambda t, factor=factor: factor * (-t).exp()), dim, range(3))
+        for factor in (1, scale)
+    )
+    assert (scaled.values / scale).tolist() == plain.values.tolist()
+    assert (scaled.errors / abs(scale)).tolist() == plain.errors.tolist()
+    assert scaled.tail_mass / scale == plain.tail_mass
+    assert scaled.tail_error / abs(scale) == plain.tail_error
+    assert plain.tail_error > plain.errors @ plain.multiplicities
+
+
+@pytest.mark.parametrize("compute", [sphere_spectrum, cube_spectrum])
+@pytest.mark.parametrize("dim", [2, 3, 30])
+def test_the_error_of_a_zero_eigenvalue_is_a_few_roundings(compute, dim):
+    spectrum = compute(AngleKernel(lambda t: 1 + t.cos()), dim, [2])
+    assert_honest(spectrum, [0], tightness=1e-14)
+    assert spectrum.errors[0] * math.sqrt(spectrum.multiplicities[0]) > math.ulp(1)
+
+
+def test_the_largest_dimension_of_the_sphere():
+    assert_honest(sphere_spectrum(AngleKernel(torch.cos), 10_000, range(3)), [0, 1e-4, 0])
+
+
 def test_the_cube_against_dense_diagonalisation():
     corners = np.array(list(itertools.product([-1, 1], repeat=6))) / math.sqrt(6)
     spectrum = cube_spectrum(NTK(3, bias=True), 6, range(7))
@@ -142,6 +182,15 @@ def test_grid_eigenvalues_belong_to_their_frequencies(n):
     gram = NTK(3)(np.column_stack([np.cos(angles), np.sin(angles)]))
     waves = np.exp(1j * np.outer(angles, np.arange(n)))
     assert gram @ waves / n == pytest.approx(waves * grid_eigenvalues(NTK(3), n), abs=1e-14)
+
+
+def test_a_grid_of_several_batches_keeps_every_point():
+    expected = np.zeros(2**17 + 5)
+    expected[[0, 3, -3]] = 2, 0.5, 0.5
+    found = grid_eigenvalues(AngleKernel(lambda t: 2 + (3 * t).cos()), len(expected))
+    assert abs(found - expected).max() < 1e-14
+    with pytest.raises(MemoryError, match="an FFT of 1,000,000,000,000 points"):
+        grid_eigenvalues(NTK(2), 10**12)
 
 
 def test_gegenbauer_on_the_circle_at_a_root_and_in_general():
@@ -172,6 +221,10 @@ def test_harmonics_are_the_polynomials_that_the_laplacian_kills():
         (lambda: circle_spectrum(NTK(2), []), "non-empty"),
         (lambda: circle_spectrum(NTK(2), 5), "list of integers"),
         (lambda: gegenbauer(1000, 2000, 0.5), "underflows"),
+        (lambda: gegenbauer(1, 2, 0.5), "dim must be an integer from 2 to 10,000"),
+        (lambda: gegenbauer(3, -1, 0.5), "degree must be an integer from 0 to 20,000"),
+        (lambda: circle_spectrum(NTK(2), range(10**12, 0, -1)), "from 0 to 4,194,304"),
+        (lambda: circle_spectrum(NTK(2), np.ones((2, 2), int)), "list of integers"),
         (lambda: grid_eigenvalues(NTK(2), 0), "n must be an integer of at least 1"),
     ],
 )

@@ -28,6 +28,18 @@ def test_under_a_constant_gradient_adam_moves_by_the_sum_of_its_step_sizes():
     assert x.item() == pytest.approx(-7, rel=2e-8)  # Adam's epsilon is 1e-8
 
 
+@pytest.mark.parametrize(("options", "expected"), [({}, 2 - 0.1), ({"decoupled": True}, 2 * 0.95)])
+def test_weight_decay_goes_through_the_gradient_unless_decoupled(options, expected):
+    x = torch.full((1,), 2.0, dtype=torch.float64)
+
+    def backward():
+        x.grad = torch.zeros_like(x)
+        return x.sum()
+
+    Adam(1, 0.1, weight_decay=0.5, **options).minimise([x], backward)
+    assert x.item() == pytest.approx(expected, rel=2e-8)  # Adam's epsilon is 1e-8
+
+
 @pytest.mark.parametrize("scale", [1e-5, 1e-9])  # under the change, then the gradient, tolerance
 def test_only_exhaustive_lbfgs_minimises_a_small_loss(scale):
     def finish(optimiser):
