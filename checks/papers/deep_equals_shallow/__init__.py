@@ -11,6 +11,9 @@ paper = Paper(
     "Deep Equals Shallow for ReLU Networks in Kernel Regimes (from a summary)",
     printed=_HERE / "printed.toml",
     verdicts=_HERE / "verdicts.toml",
-    order=["sphere", "shallow", "deep", "laplace", "s3", "images", "fisher", "prior"],
+    order=[
+        *("sphere", "sphere.taylor", "shallow", "deep", "laplace"),
+        *("s3", "images", "fisher", "prior"),
+    ],
     key_claims=["deep.nngp", "deep.ntk", "laplace.same-rkhs"],
 )

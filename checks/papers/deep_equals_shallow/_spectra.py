@@ -7,14 +7,15 @@ import numpy as np
 import sympy as sp
 from hypothesis import strategies as st
 
+from checks.engine import Evidence
 from checks.inputs.kernels import parse_kernel
 from numerics.spectra import Spectrum, sphere_spectrum
 from theory.harmonics.laws import asymptotic_eigenvalue, decay_law
 from theory.symbols import d, k
 
+PROOF = "notes/proofs/decay.md"
 TOP = 300
 SLOPE_TOLERANCE = 0.01
-SLOPE_REASON = "at k = 150 to 300 the next term moves the slope by about (depth * dim / k)^2"
 DIMS = st.integers(2, 4)  # in higher dimension the eigenvalues near TOP are below rounding
 PARITIES = st.integers(0, 1)
 
@@ -42,6 +43,26 @@ def measured_exponent(text: str, dim: int, parity: int) -> float:
     low, high = TOP // 2 + parity, TOP + parity
     values = measured_spectrum(text, dim).values
     return math.log(values[high] / values[low]) / math.log(_shifted(high, dim) / _shifted(low, dim))
+
+
+def measure_slope(
+    evidence: Evidence,
+    text: str,
+    parity: int,
+    name: str = "exponent",
+    dim: int = 3,
+    at: dict[sp.Symbol, sp.Expr | int] | None = None,
+) -> None:
+    """Sets the slope of a spectrum against a printed exponent. `at` defaults to d = dim."""
+    evidence.measured(
+        measured_exponent(text, dim, parity),
+        f"The slope of the {('even', 'odd')[parity]} eigenvalues of {text} on S^{dim - 1}",
+        name=name,
+        at=at or {d: dim},
+        tolerance=SLOPE_TOLERANCE,
+        reason=f"at k = {TOP // 2} to {TOP} the next term moves the slope by about "
+        "(depth * dim / k)^2",
+    )
 
 
 def vanishing_degrees(text: str, dim: int, below: int = 40) -> list[int]:

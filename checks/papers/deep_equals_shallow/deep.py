@@ -11,11 +11,10 @@ from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     DIMS,
     PARITIES,
-    SLOPE_REASON,
-    SLOPE_TOLERANCE,
+    PROOF,
     follows,
     follows_its_derived_law,
-    measured_exponent,
+    measure_slope,
     vanishing_degrees,
 )
 from checks.tools.decay import compare_rkhs, decay
@@ -38,18 +37,12 @@ def _corollary(evidence: Evidence, name: str) -> sp.Expr:
     """The evidence that both corollaries share. Returns the size of the even constant."""
     ends = deep.endpoints(name)
     evidence.derived(sphere.exponent(ends.nu), f"nu = {ends.nu} at every depth", name="exponent")
-    evidence.measured(
-        measured_exponent(f"{_CALLS[name]}(4)", 3, 1),
-        "The slope of the odd eigenvalues at depth 4",
-        name="exponent",
-        at={d: 3},
-        tolerance=SLOPE_TOLERANCE,
-        reason=SLOPE_REASON,
-    )
+    measure_slope(evidence, f"{_CALLS[name]}(4)", parity=1)
     evidence.test(
         deep.has_both_parities(name) and ends.minus != 0,
-        "For L >= 3, 0 < |c_-1| < |c_1|: the parities' constants differ and neither is zero",
-        kind="exact",
+        "For L >= 3, P is in (0, 1/2] and so 0 < |c_-1| < |c_1|: the parities' constants differ "
+        f"and neither is zero ({PROOF})",
+        kind="argued",
     )
     sizes = [
         (ends.amplitude(parity) / ends.plus.subs(L, 2)).subs(Gain(L), _GAIN) for parity in (1, 0)
@@ -108,10 +101,10 @@ def same_rkhs(evidence: Evidence) -> None:
         evidence.test(
             found.same, f"{call}(3) against {call}(2): {found.first_in_second.reason}", kind="exact"
         )
-        measured = 3 in vanishing_degrees(f"{call}(2)", 3) and not vanishing_degrees(
-            f"{call}(3)", 3
+        at_two, at_three = (vanishing_degrees(f"{call}({depth})", 3) for depth in (2, 3))
+        evidence.confirm(
+            3 in at_two and not at_three, f"Quadrature agrees for {call}", kind="numerical"
         )
-        evidence.confirm(measured, f"Quadrature agrees for {call}", kind="numerical")
     evidence.note(
         "The summary itself reports the parity gap under Corollary 3, so only its headline "
         "overstates. The authors' own wording is not tested.",
@@ -119,8 +112,8 @@ def same_rkhs(evidence: Evidence) -> None:
     )
     repaired = (("ntk(3)", "ntk(2, bias=true)"), ("nngp(3)", "(1+u)*k1(u)"))
     evidence.correction(
-        "Compare with the two-layer kernels that have no parity gap: the biased NTK, and (1 + "
-        "u) k1(u).",
+        "Compare with the two-layer kernels that have no parity gap: the biased NTK, and "
+        "(1 + u) k1(u).",
         severity="slip",
         survives="The exponent is free of the depth, and all depths from 3 on share one RKHS.",
         checked=all(map(deep.has_both_parities, _CALLS))
@@ -142,8 +135,7 @@ def same_rkhs(evidence: Evidence) -> None:
     "deep.step",
     "Step activations",
     "Bietti and Bach, as summarised: the power nu of the step kernel shrinks with the depth, "
-    "so its "
-    "RKHS grows towards the stated smoothness.",
+    "so its RKHS grows towards the stated smoothness.",
     depends_on=["sphere.decay-theorem"],
     derivation=step.derive,
 )

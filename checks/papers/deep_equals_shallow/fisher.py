@@ -38,12 +38,8 @@ def _operator_has_whole_blocks(power: int) -> bool:
 def threshold(evidence: Evidence) -> None:
     evidence.test(
         fisher.degrees_are_eigenspaces(),
-        "Each power of u multiplies all harmonics of a degree by one number, in every dimension",
-        kind="exact",
-    )
-    evidence.note(
-        f"Powers up to {fisher.MAX_POWER} are machine-checked; the Funk-Hecke theorem covers every "
-        "continuous kernel",
+        "By the Funk-Hecke theorem, a continuous kernel multiplies all harmonics of a degree by "
+        f"one number. Powers of u up to {fisher.MAX_POWER} are machine-checked, in every dimension",
         kind="cited",
     )
     evidence.tie(

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
-    SLOPE_REASON,
-    SLOPE_TOLERANCE,
-    measured_exponent,
+    PROOF,
+    measure_slope,
     measured_spectrum,
     vanishing_degrees,
 )
@@ -106,18 +105,17 @@ def decay_fixes_rkhs(evidence: Evidence) -> None:
     lost = set(vanishing_degrees(gapped, 3)) - set(vanishing_degrees(full, 3))
     evidence.confirm(lost == {0}, "Quadrature finds that one extra zero", kind="numerical")
     evidence.correction(
-        "Add: provided that their eigenvalues vanish at the same degrees (notes/proofs/decay.md).",
+        f"Add: provided that their eigenvalues vanish at the same degrees ({PROOF}).",
         severity="slip",
         survives="Yes, for kernels with no zero eigenvalue, which the deep ReLU kernels are.",
         checked=compare_rkhs(full, f"(999*({gapped}) + 1)/1000", 3).same,
     )
     first, second = (measured_spectrum(text, 3) for text in (full, gapped))
+    doubled = abs(2 * first.values - second.values) <= 2 * first.errors + second.errors
     evidence.defence(
         "The remark is about smoothness, which finitely many degrees do not change.",
         outcome="True: the two spaces differ by finitely many degrees, here the constants alone.",
-        checked=(abs(2 * first.values - second.values) <= 2 * first.errors + second.errors)[
-            1:
-        ].all(),
+        checked=doubled[1:].all(),
     )
 
 
@@ -132,11 +130,4 @@ def dimension_convention(evidence: Evidence) -> None:
     nu = decay("ntk(2)", 3).even.nu
     evidence.derived(sphere.exponent(nu), "On the sphere of R^d", name="ambient")
     evidence.derived(sphere.exponent(nu, d + 1), "S^d is the sphere of R^(d+1)", name="intrinsic")
-    evidence.measured(
-        measured_exponent("ntk(2)", 4, 0),
-        "The slope of the even eigenvalues on S^3",
-        name="intrinsic",
-        at={d: 3},
-        tolerance=SLOPE_TOLERANCE,
-        reason=SLOPE_REASON,
-    )
+    measure_slope(evidence, "ntk(2)", parity=0, name="intrinsic", dim=4, at={d: 3})

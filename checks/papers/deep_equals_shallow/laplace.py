@@ -7,10 +7,9 @@ from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     DIMS,
-    SLOPE_REASON,
-    SLOPE_TOLERANCE,
+    PROOF,
     follows_its_derived_law,
-    measured_exponent,
+    measure_slope,
     measured_spectrum,
 )
 from checks.tools.decay import compare_rkhs, decay
@@ -32,18 +31,11 @@ def same_rkhs(evidence: Evidence) -> None:
     constants, nu = laplace.derive().constants, decay(LAPLACE, 3).even.nu
     evidence.derived(nu, "The first fractional power at u = 1", name="nu")
     evidence.derived(constants["exponent"].subs(laplace.gamma, nu), "Theorem 1", name="exponent")
-    evidence.measured(
-        measured_exponent(LAPLACE, 3, 0),
-        "The slope of the even eigenvalues",
-        name="exponent",
-        at={d: 3},
-        tolerance=SLOPE_TOLERANCE,
-        reason=SLOPE_REASON,
-    )
+    measure_slope(evidence, LAPLACE, parity=0)
     evidence.test(
         deep.endpoints("NTK").nu == nu and deep.has_both_parities("NTK"),
         "For L >= 3 the ratio of the eigenvalues has a positive limit on each parity, and neither "
-        "kernel has a zero eigenvalue (notes/proofs/decay.md)",
+        f"kernel has a zero eigenvalue ({PROOF})",
         kind="argued",
     )
     evidence.confirm(
@@ -70,9 +62,8 @@ def same_rkhs(evidence: Evidence) -> None:
 @paper.claim(
     "laplace.generalised",
     "Laplace kernel",
-    "Bietti and Bach, in a sentence that breaks off and that this audit completes: for 0 < "
-    "gamma < 1, "
-    "the eigenvalues of exp(-c (1 - u)^gamma) decay as k^(1 - d - 2 gamma).",
+    "Bietti and Bach, in a sentence that breaks off and that this audit completes: for "
+    "0 < gamma < 1, the eigenvalues of exp(-c (1 - u)^gamma) decay as k^(1 - d - 2 gamma).",
     depends_on=["sphere.decay-theorem"],
     derivation=laplace.derive,
 )

@@ -40,12 +40,8 @@ def variances(evidence: Evidence) -> None:
     covariance, levels = prior.circle_covariance(2)
     evidence.test(
         covariance == sp.diag(*levels),
-        "The coefficients are uncorrelated, with the eigenvalues as variances",
-        kind="exact",
-    )
-    evidence.note(
-        "That is machine-checked on the circle up to frequency 2, for symbolic eigenvalues; the "
-        "Karhunen-Loeve theorem covers every continuous kernel and sphere",
+        "By the Karhunen-Loeve theorem the coefficients are uncorrelated, with the eigenvalues as "
+        "variances. That is machine-checked on the circle up to frequency 2",
         kind="cited",
     )
     evidence.tie(

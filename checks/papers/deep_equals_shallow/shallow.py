@@ -8,10 +8,9 @@ from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     DIMS,
     PARITIES,
-    SLOPE_REASON,
-    SLOPE_TOLERANCE,
+    PROOF,
     follows,
-    measured_exponent,
+    measure_slope,
     vanishing_degrees,
 )
 from theory import shallow, sphere
@@ -19,7 +18,7 @@ from theory.endpoints.expansion import expand
 from theory.endpoints.kernels import network
 from theory.endpoints.positivity import has_nonnegative_taylor_series
 from theory.endpoints.series import Window
-from theory.symbols import d, k, u
+from theory.symbols import k, u
 
 _SLOW_PARITY = {"k0": ("k0(u)", 1), "k1": ("k1(u)", 0), "NTK": ("ntk(2)", 0)}
 
@@ -48,14 +47,7 @@ def two_layer_decay(evidence: Evidence) -> None:
         evidence.derived(
             sphere.power_of(_law(name, parity), k), "Theorem 1", name=f"{name}_exponent"
         )
-        evidence.measured(
-            measured_exponent(text, 3, parity),
-            f"The slope of the spectrum of {name}",
-            name=f"{name}_exponent",
-            at={d: 3},
-            tolerance=SLOPE_TOLERANCE,
-            reason=SLOPE_REASON,
-        )
+        measure_slope(evidence, text, parity, name=f"{name}_exponent")
     swapped = _law("NTK", 0) == _law("k0", 1) and _law("NTK", 1) is _law("k0", 0) is None
     evidence.test(swapped, "The NTK has k0's law on even degrees, where k0 has zeros", kind="exact")
 
@@ -91,8 +83,7 @@ def bias(evidence: Evidence) -> None:
     )
     evidence.test(
         has_nonnegative_taylor_series(kernel),
-        "No Taylor coefficient is negative, so no low degree is zero either "
-        "(notes/proofs/decay.md)",
+        f"No Taylor coefficient is negative, so no low degree is zero either ({PROOF})",
         kind="argued",
     )
     text = "ntk(2, bias=true)"

@@ -1,4 +1,4 @@
-"""Theorem 1: the two endpoints set the decay. And the Taylor coefficients that follow from it."""
+"""Theorem 1: the two endpoints set the decay."""
 
 import math
 
@@ -12,26 +12,22 @@ from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     COMPOSITIONS,
     DIMS,
-    PARITIES,
-    SLOPE_REASON,
+    PROOF,
     SLOPE_TOLERANCE,
     follows,
     follows_its_derived_law,
+    measure_slope,
     measured_exponent,
     vanishing_degrees,
 )
 from checks.tools.decay import decay
 from checks.tools.spectrum import spectrum
 from checks.tools.spectrum_plot import plot_spectrum
-from numerics.spectra import sphere_spectrum
-from numerics.taylor import relu_taylor
-from theory import deep, sphere, taylor
+from theory import sphere
 from theory.endpoints.expansion import expand
 from theory.endpoints.series import Window
 from theory.sphere import c_minus, c_plus, nu
-from theory.symbols import L, d, k
-
-PROOF = "notes/proofs/decay.md"
+from theory.symbols import d, k
 
 
 def _amplitude(parity: int) -> sp.Expr:
@@ -60,14 +56,7 @@ def decay_theorem(evidence: Evidence) -> None:
             kind="argued",
         )
     evidence.note(f"C(d, nu) = {sphere.derive().constants['C(d, nu)']}", kind="exact")
-    evidence.measured(
-        measured_exponent("(1-u)**0.75", 3, 0),
-        "The slope of the spectrum of (1 - u)^(3/4)",
-        name="exponent",
-        at={d: 3, nu: sp.Rational(3, 4)},
-        tolerance=SLOPE_TOLERANCE,
-        reason=SLOPE_REASON,
-    )
+    measure_slope(evidence, "(1-u)**0.75", parity=0, at={d: 3, nu: sp.Rational(3, 4)})
     evidence.tie(
         "Sums, products and compositions of kernels follow their derived laws",
         follows_its_derived_law,
@@ -158,46 +147,4 @@ def aligned_endpoint(evidence: Evidence) -> None:
         examples=8,
         text=st.sampled_from(["ntk(2)", "ntk(4)", "k1(u)", "nngp(4)", "exp(-sqrt(1-u))"]),
         dim=DIMS,
-    )
-
-
-@paper.claim(
-    "sphere.taylor",
-    "Taylor coefficients",
-    "Bietti and Bach, in a sentence that breaks off and that this audit completes: for the ReLU "
-    "kernels, the Taylor coefficients are limits of the spectrum as d grows, and decay as "
-    "k^(-nu-1).",
-    depends_on=["deep.ntk", "deep.nngp"],
-    derivation=taylor.derive,
-)
-def taylor_coefficients(evidence: Evidence) -> None:
-    constants = taylor.derive().constants
-    evidence.derived(
-        constants["b_k"], "By the transfer theorem of singularity analysis", kind="cited"
-    )
-    evidence.test(constants["exponent"] == -nu - 1, "The power of k in that law", kind="exact")
-    evidence.note(
-        "The limit is that of N(d, k) mu_k. The law needs analyticity past the unit disc, "
-        f"which Theorem 1 does not give and the summary credits to Chen and Xu: {PROOF}.",
-        kind="argued",
-    )
-    high = sphere_spectrum(parse_kernel("ntk(3)").kernel, 2000, range(4))
-    masses = high.values * [float(count) for count in high.multiplicities]
-    near = abs(masses / relu_taylor(3, 64).ntk[:4] - 1).max() < 0.01  # the gap is about k^2/d
-    evidence.confirm(near, "At d = 2000, N mu_k is within 1% of b_k for k <= 3", kind="numerical")
-
-    def agrees(name: str, depth: int, parity: int) -> bool:
-        ends, degree = deep.endpoints(name), 2000 + parity
-        at = {c_plus: ends.plus, c_minus: ends.minus, nu: ends.nu, k: degree}
-        found = relu_taylor(depth, 2048)[name == "NTK"][degree]
-        # The next term is smaller by about depth^2/k, at most 1.3% here.
-        return math.isclose(found, constants["b_k"].subs(at).subs(L, depth), rel_tol=0.02)
-
-    evidence.tie(
-        "Cauchy's integral gives the derived law at degree 2000",
-        agrees,
-        examples=8,
-        name=st.sampled_from(["RF", "NTK"]),
-        depth=st.integers(3, 5),
-        parity=PARITIES,
     )
