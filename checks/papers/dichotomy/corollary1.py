@@ -8,6 +8,7 @@ from checks.engine import Evidence
 from checks.experiments.protocols.sawtooth.regimes import ERROR, KERNEL_DEPTH
 from checks.experiments.protocols.sawtooth.tables import growth
 from checks.papers.dichotomy import paper, ridge_evidence
+from checks.papers.dichotomy.argued import argued_bound
 from checks.papers.dichotomy.ridge_evidence import rows_of
 from theory import corollary1, regimes, ridge_lower, ridge_rate, ridge_upper, theorem4
 from theory.shrinkage import k_star
@@ -26,35 +27,36 @@ GAP_SURVIVES = "Ridge regression still needs exponentially many samples, and net
     figure=ridge_evidence.samples_figure,
 )
 def samples(evidence: Evidence) -> None:
-    evidence.derived(
-        ridge_upper.samples().rate,
+    argued_bound(
+        evidence,
+        ridge_upper.samples(),
         f"Enough for every L on the paper's random design ({ridge_upper.PROOF}, which cites "
         "Chernoff's bound)",
-        kind="argued",
-        side="upper",
         growing=L,
     )
-    evidence.derived(
-        ridge_lower.samples().rate,
+    argued_bound(
+        evidence,
+        ridge_lower.samples(),
         f"Needed for every ridge fixed before the data ({ridge_lower.PROOF})",
-        kind="argued",
-        side="lower",
         growing=L,
     )
-    size, _ = ridge_upper.certificate(50, 300, sp.Rational(1, 50))
-    share = size * 4 / (50 * 4**50)
+    depth, error = 50, sp.Rational(1, 50)
+    size, _ = ridge_upper.certificate(depth, 6 * depth, error)
+    share = float(size * 2**2 * error / 4**depth)
     evidence.confirm(
         share < 1e-6,
-        f"At D = 2, L = 50, sigma = 6L and epsilon^2 = 1/50, that bound evaluates to {share:.1e} "
-        "of the printed one with c = 1. `python -m theory.ridge_upper` reruns it",
+        f"At D = 2, L = {depth}, sigma = 6L and epsilon^2 = {error}, the upper bound evaluates to "
+        f"{share:.1e} of the printed one with c = 1. `python -m theory.ridge_upper` reruns it",
         kind="exact",
     )
     run = ridge_evidence.sawtooth_run(evidence)
     ridge_evidence.confirm_doubling(evidence, run)
     ridge_evidence.tie_upper_bound(evidence)
+    constant = float(ridge_rate.tuned_samples() / (sigma**2 * k_star) * epsilon ** (sp.S(8) / 3))
     evidence.correction(
         "The base is 2: n >= c(D) 2^L. With noise, the best ridge and a small error, n is near "
-        "1.058 sigma^2 k* epsilon^(-8/3). It is the squared RKHS norm that is of order 4^L/D^2.",
+        f"{constant:.3f} sigma^2 k* epsilon^(-8/3). It is the squared RKHS norm that is of order "
+        "4^L/D^2.",
         severity="result",
         survives=GAP_SURVIVES,
         printed="2**L",
@@ -97,8 +99,7 @@ def _defend_the_estimator(evidence: Evidence, run: pd.DataFrame) -> None:
     evidence.defence(
         "The estimator is the limit of no ridge, or has a ridge from a fixed list.",
         outcome="With noise no n then reaches a small error, so the bound is true but says "
-        "nothing of 4^L. "
-        "With no noise and no ridge it is false.",
+        "nothing of 4^L. With no noise and no ridge it is false.",
         checked=np.isinf(orders[["ridgeless", "fixed"]]).all() and round(orders["noiseless"]) == 2,
     )
     validated, span = growth(rows_of(run, "search", "tuned", "validated"))
@@ -194,19 +195,14 @@ def exact_order(evidence: Evidence) -> None:
     derivation=corollary1.derive,
 )
 def ratio(evidence: Evidence) -> None:
-    evidence.derived(
-        theorem4.sawtooth_ratio_at_most().rate,
+    argued_bound(
+        evidence,
+        theorem4.sawtooth_ratio_at_most(),
         f"At sigma = 6L, since n_minimax >= 1 ({ridge_upper.PROOF})",
-        kind="argued",
-        side="upper",
         growing=L,
     )
-    evidence.derived(
-        corollary1.true_ratio().rate,
-        f"At sigma = 6L ({ridge_lower.PROOF})",
-        kind="argued",
-        side="lower",
-        growing=L,
+    argued_bound(
+        evidence, corollary1.true_ratio(), f"At sigma = 6L ({ridge_lower.PROOF})", growing=L
     )
     ridge_evidence.tie_sharp_rate(evidence)
     evidence.correction(

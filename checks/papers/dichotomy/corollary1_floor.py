@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from checks.engine import Evidence
 from checks.papers.dichotomy import class_trials, paper
+from checks.papers.dichotomy.argued import argued_bound
 from numerics.architecture import subfamily_risk
 from theory import minimax_lower, table1, theorem2
 from theory.bounds import at_most
@@ -66,19 +67,19 @@ def _no_estimator_beats_the_waves(depth: int, size: int, rng: np.random.Generato
     derivation=minimax_lower.derive,
 )
 def floor_range(evidence: Evidence) -> None:
-    evidence.derived(
-        minimax_lower.sawtooth_class_samples().rate,
+    argued_bound(
+        evidence,
+        minimax_lower.sawtooth_class_samples(),
         "at the theorem's noise, sigma = R: by 2^L triangle waves in the class, and not by the "
         "paper's lower bound, which is false in general (notes/proofs/minimax-lower-bounds.md)",
         name="lower",
-        kind="argued",
-        side="lower",
         growing=L,
     )
     most = table1.without_logarithms(theorem2.sample_floor().substitute(table1.SAWTOOTH).rate)
     evidence.derived(most, "logarithms aside", name="upper", side="upper", growing=L)
     evidence.note(
-        "A larger packing, on the same page, puts the floor at the upper end of this range",
+        "A larger packing puts the floor at the upper end of this range "
+        "(notes/proofs/minimax-lower-bounds.md)",
         kind="argued",
     )
     evidence.tie(

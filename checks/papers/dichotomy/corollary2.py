@@ -7,11 +7,16 @@ from hypothesis import strategies as st
 from checks.engine import Evidence
 from checks.experiments.protocols.sawtooth.regimes import REGIMES, spectrum
 from checks.papers.dichotomy import paper
+from checks.papers.dichotomy.argued import argued_bound
 from checks.papers.dichotomy.ridge_evidence import cosine, tie_variance_floor
 from numerics.curves.equispaced import EquispacedRisk
 from theory import corollary2, regimes, ridge_upper, saturation, theorem2
 from theory.shrinkage import A, K
 from theory.symbols import D, L, R, epsilon, k, n, sigma, t, w
+
+
+def _k_log_k_samples_suffice() -> bool:
+    return bool(sp.limit(corollary2.fixed_error_samples() / (K * sp.log(K)), K, sp.oo).is_finite)
 
 
 @paper.claim(
@@ -26,27 +31,24 @@ def realisable(evidence: Evidence) -> None:
     with evidence.reading("computed exactly"):
         evidence.test(
             curvature.is_zero,
-            "A network is linear on some interval, and no trigonometric polynomial is but a "
-            "constant",
-            kind="exact",
+            "A network is linear on some interval. By the identity theorem for analytic functions, "
+            "the only such trigonometric polynomials are the constants",
+            kind="cited",
         )
     with evidence.reading("computed to within epsilon"):
         error = -curvature * (sp.pi / w) ** 2 / 8
         evidence.test(
             sp.limit(error, w, sp.oo) == 0,
-            f"A broken line of w pieces is within {error} of a cosine, so the width, and with it "
-            "the floor, grows as epsilon falls",
-            kind="exact",
+            f"By the error bound for linear interpolation, a broken line of w pieces is within "
+            f"{error} of a cosine. The width, and with it the floor, grows as epsilon falls",
+            kind="cited",
         )
 
     def broken_line_obeys(frequency: int, width: int) -> bool:
         z, knots = np.linspace(0, 1, 2001), np.linspace(0, 1, width + 1)
         line = np.interp(z, knots, np.cos(frequency * np.pi * knots))
-        return (
-            0
-            < abs(line - np.cos(frequency * np.pi * z)).max()
-            <= error.subs({k: frequency, w: width})
-        )
+        miss = abs(line - np.cos(frequency * np.pi * z)).max()
+        return 0 < miss <= error.subs({k: frequency, w: width})
 
     evidence.tie(
         "Interpolation misses each cosine, by no more than that",
@@ -95,11 +97,12 @@ def bandwidth(evidence: Evidence) -> None:
     derivation=corollary2.derive,
 )
 def norm(evidence: Evidence) -> None:
-    least = corollary2.norm_of_constant().rate
-    evidence.derived(
+    least = corollary2.norm_of_constant()
+    argued_bound(
+        evidence,
         least,
-        "The constant 1 has the squared norm 1/mu_0, and mu_0 is at most the trace",
-        side="lower",
+        "The constant 1 has the squared norm 1/mu_0, and mu_0 is at most the trace "
+        "(notes/proofs/spectrum.md)",
         growing=D,
     )
     evidence.derived(
@@ -111,7 +114,7 @@ def norm(evidence: Evidence) -> None:
     )
     evidence.tie(
         "The computed 1/mu_0 is at least that",
-        lambda depth: 1 / spectrum(depth).head[0] >= least.subs(D, depth),
+        lambda depth: 1 / spectrum(depth).head[0] >= least.rate.subs(D, depth),
         examples=8,
         depth=st.integers(2, 12),
     )
@@ -154,11 +157,9 @@ def samples(evidence: Evidence) -> None:
         target, kernel = cosine(frequency), spectrum(4)
         mode = {saturation.mu: kernel.head[frequency], saturation.power: target.mean_square}
         derived = risk.subs(mode | {A: kernel.constant, n: 10**decades, sigma: noise})
+        exact = EquispacedRisk(kernel, target, 10**decades, noise).tuned().risk
         # The law leaves out terms in D/K, and K is above 1000 here.
-        return (
-            abs(EquispacedRisk(kernel, target, 10**decades, noise).tuned().risk / derived - 1)
-            < 5e-3
-        )
+        return abs(exact / derived - 1) < 5e-3
 
     evidence.tie(
         "The exact tuned risk on equispaced points follows the derived n^(-4/5) law",
@@ -173,12 +174,18 @@ def samples(evidence: Evidence) -> None:
         severity="result",
         survives="That is still polynomial in K, so there is no exponential gap.",
         printed="K/epsilon**(5/2)",
+        # The printed value is judged in epsilon alone, so this checks the powers of sigma and K.
+        checked=not risk.subs({saturation.mu: A / K**2, n: sigma**2 * K}).has(K, sigma),
     )
+    _defend_the_rate(evidence)
+
+
+def _defend_the_rate(evidence: Evidence) -> None:
     evidence.defence(
         "The error is fixed and K grows, as L does in Corollary 1.",
         outcome="The bound is then true at a fixed depth, since n is at most of order K log K. "
         "But the corollary calls K a constant, and prints the power of epsilon.",
-        checked=sp.limit(corollary2.fixed_error_samples() / K**2, K, sp.oo) == 0,
+        checked=_k_log_k_samples_suffice(),
     )
     for regime, law, text, outcome in (
         (
@@ -219,7 +226,7 @@ def samples(evidence: Evidence) -> None:
 )
 def no_gap(evidence: Evidence) -> None:
     evidence.test(
-        sp.limit(corollary2.fixed_error_samples() / K**2, K, sp.oo) == 0,
+        _k_log_k_samples_suffice(),
         f"Tuned ridge needs at most of order K log K samples ({ridge_upper.PROOF})",
         kind="argued",
     )

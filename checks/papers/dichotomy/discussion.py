@@ -1,4 +1,4 @@
-"""The definition of sample complexity, and what the discussion says of kernels."""
+"""What the discussion says of kernels."""
 
 import numpy as np
 import sympy as sp
@@ -6,49 +6,14 @@ from hypothesis import strategies as st
 from scipy.special import ive
 
 from checks.engine import Evidence
-from checks.experiments.protocols.sawtooth.regimes import REGIMES, spectrum
+from checks.experiments.protocols.sawtooth.regimes import spectrum
 from checks.inputs.kernels import parse_kernel
 from checks.papers.dichotomy import paper, ridge_evidence
 from numerics.curves.equispaced import EquispacedRisk
 from numerics.spectra import circle_spectrum
-from theory import corollary1, ridge_lower, ridge_upper
+from theory import ridge_upper
 from theory.harmonics.laws import decay_law
 from theory.symbols import n, sigma
-
-
-@paper.claim(
-    "krr.sample-complexity",
-    "Section 3",
-    "A target's sample complexity, the least n at which some estimator over a class reaches a "
-    "given error on it, measures how hard it is to learn.",
-)
-def sample_complexity(evidence: Evidence) -> None:
-    with evidence.reading("any estimator with values in the class"):
-        evidence.test(
-            not ridge_upper.sawtooth_norm().is_finite,
-            "The sawtooth has a finite RKHS norm and is a network. So in both classes the "
-            "estimator that always answers with it needs no samples "
-            f"({ridge_upper.PROOF})",
-            kind="argued",
-        )
-    with evidence.reading("ridge regression with the best ridge, against the class's worst case"):
-        lower, upper = (
-            corollary1.base(bound.samples().rate) for bound in (ridge_lower, ridge_upper)
-        )
-        evidence.test(
-            1 < lower <= upper,
-            f"It is finite, and grows by {lower} a layer ({ridge_lower.PROOF}). The audit uses "
-            "this reading",
-            kind="argued",
-        )
-    sizes = {name: REGIMES[name].exact_samples(12) for name in ("tuned", "bayes", "fixed")}
-    evidence.confirm(
-        sizes["tuned"] < sizes["bayes"] < sizes["fixed"],
-        f"The rule for the ridge matters. On equispaced points g_12 takes {sizes['tuned']:,.0f} "
-        f"samples with the best ridge and {sizes['bayes']:,.0f} with sigma^2/n. With 1e-4 it "
-        f"takes {sizes['fixed']}",
-        kind="numerical",
-    )
 
 
 @paper.claim(
@@ -103,9 +68,9 @@ def gaussian(evidence: Evidence) -> None:
     )
     evidence.test(
         bell.kind == ntk.kind,
-        f"A Gaussian of any width is analytic, so its decay is {bell.kind}, as the paper's own "
-        f"section 2 says. The NTK's is k^{ntk.exponent}",
-        kind="exact",
+        f"The decay of exp(u - 1) is {bell.kind}, as the paper's own section 2 says, and every "
+        f"width is as smooth (notes/proofs/decay.md). The NTK's is k^{ntk.exponent}",
+        kind="argued",
     )
 
     def bessel_agrees(sharpness: int) -> bool:

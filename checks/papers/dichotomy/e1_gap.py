@@ -3,6 +3,7 @@
 from checks.engine import Evidence
 from checks.experiments.protocols.sawtooth.regimes import REGIMES
 from checks.papers.dichotomy import paper, ridge_evidence
+from checks.papers.dichotomy.argued import argued_bound
 from numerics.targets import Sawtooth
 from theory import ridge_lower, ridge_upper, theorem4
 from theory.symbols import L
@@ -36,20 +37,15 @@ def spectrum_establishes_gap(evidence: Evidence) -> None:
 
 
 def _count_samples(evidence: Evidence) -> None:
-    evidence.derived(
-        ridge_upper.samples(0).rate,
+    argued_bound(
+        evidence,
+        ridge_upper.samples(0),
         "From those same two facts, without noise as in the paper's experiments "
         f"({ridge_upper.PROOF})",
-        kind="argued",
-        side="upper",
         growing=L,
     )
-    evidence.derived(
-        ridge_lower.samples().rate,
-        f"What they do imply ({ridge_lower.PROOF})",
-        kind="argued",
-        side="lower",
-        growing=L,
+    argued_bound(
+        evidence, ridge_lower.samples(), f"What they do imply ({ridge_lower.PROOF})", growing=L
     )
     for depth in (8, 12, 16) if evidence.scale == "paper" else (8, 12):
         size = 8 * Sawtooth(depth).fundamental

@@ -43,7 +43,7 @@ def bias_definition(evidence: Evidence) -> None:
         exponent = eq1.composed_step_exponent()
         evidence.test(
             exponent.subs(D, 3) == sp.S.Half,
-            f"The profile has a kink at every depth (its exponent is {exponent})",
+            f"The profile's exponent at u = 1 is {exponent}, where a kink needs 1/2",
             kind="exact",
         )
         low, high = circle_spectrum(reading("E", 3), [400, 1600]).values * [400**2, 1600**2]
@@ -74,7 +74,8 @@ def bias_rank_one(evidence: Evidence) -> None:
     _, added = by_parity(shallow_eigenvalue(k, bias=True) - shallow_eigenvalue(k))
     evidence.test(
         added == 0,
-        f"At depth 2 the added term k0(u) has finite rank (its eigenvalue at odd k is {added})",
+        f"At depth 2 the added term k0(u) has the eigenvalue {added} at each odd k, and so "
+        "infinite rank",
         kind="exact",
     )
     measured = grid_eigenvalues(NTK(2, bias=True), 64) - grid_eigenvalues(NTK(2), 64)

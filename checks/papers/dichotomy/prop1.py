@@ -42,7 +42,7 @@ def _tie_costs(evidence: Evidence) -> None:
 def norm(evidence: Evidence) -> None:
     summary = "The cost of f = 1, by the trace bound of notes/proofs/spectrum.md"
     evidence.derived(1 / trace(), summary, kind="argued", side="lower", at={k: 0})
-    summary = "The cost of any other mode, likewise"
+    summary = "The cost of any other mode, by the trace bound of notes/proofs/spectrum.md"
     evidence.derived(prop1.cosine_ratio() / D**2, summary, kind="argued", side="lower", growing=D)
     evidence.derived(
         prop1.greatest_cost(), "Proved in notes/proofs/spectrum.md", kind="argued", side="upper"
@@ -106,7 +106,8 @@ def frequency_cost(evidence: Evidence) -> None:
         'The text says "norm". Step G1 shows that it means the squared norm, per unit of mass.',
         kind="reading",
     )
-    evidence.derived(prop1.least_cost(), "At every frequency", kind="argued", side="lower")
+    summary = "At every frequency: see notes/proofs/spectrum.md"
+    evidence.derived(prop1.least_cost(), summary, kind="argued", side="lower")
     evidence.derived(prop1.limiting_cost(), "As the frequency grows, so the order is right")
 
     def agree(depth: int, frequency: int) -> bool:

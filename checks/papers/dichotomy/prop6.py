@@ -29,10 +29,13 @@ def eigenvalues(evidence: Evidence) -> None:
     summary = "Proved in notes/proofs/parity.md"
     evidence.derived(floor, summary, name="lower", kind="argued", side="lower", growing=d)
     evidence.derived(ceiling, summary, name="upper", kind="argued", side="upper", growing=d)
-    evidence.note(
-        "The constants depend on k and D. The bias is needed: without it, the eigenvalues of "
-        "odd order k >= 3 are zero at depth 2.",
-        kind="reading",
+    evidence.note("The constants are allowed to depend on k and D.", kind="reading")
+    unbiased = cube_spectrum(NTK(2), 8, [3, 5, 7])
+    evidence.confirm(
+        (abs(unbiased.values) <= unbiased.errors).all(),
+        "The bias is needed: without it, at depth 2 and d = 8, the eigenvalues of odd order "
+        "k >= 3 are zero",
+        kind="numerical",
     )
 
     def between(depth: int, dim: int, order: int) -> bool:
@@ -109,10 +112,11 @@ def proof(evidence: Evidence) -> None:
         "and so on d. The two steps below are judged from that transcription.",
         kind="reading",
     )
-    summary = "The worst risk over a ball bounds the risk on the parity from below"
-    evidence.step(prop6.ball_bounds_target(), summary, kind="exact")
+    summary = "The worst risk over a ball bounds the risk on the parity from above, not from below"
+    evidence.step(prop6.ball_bounds_target(), summary, kind="reading")
     decision = prop6.proved_bound().implies(prop6.stated_bound())
-    evidence.step(decision.proved, f"Step G2 gives the growth in d ({decision})", kind="exact")
+    summary = f"The growth in d needs a constant that is free of d, and {decision.reason}"
+    evidence.step(decision.proved, summary, kind="reading")
 
     def same_risk(scale: float) -> bool:
         scaled, design = AngleKernel(lambda angle: scale * KERNEL.profile(angle)), corners(5)[::3]
@@ -142,7 +146,8 @@ def proof(evidence: Evidence) -> None:
 def network(evidence: Evidence) -> None:
     evidence.test(prop6.gate_is_exact(), "Two ReLUs multiply two signs exactly", kind="exact")
     depth = prop6.tree_depth()
-    evidence.derived(depth, "The hidden layers of a balanced tree of them", name="depth")
+    summary = "The hidden layers of a balanced tree of them: see notes/proofs/parity.md"
+    evidence.derived(depth, summary, name="depth", kind="argued")
     most = prop6.tree_neurons(depth.args[0] + 1).expand()
     evidence.derived(most, "Rounding the depth up adds under 1", name="neurons", side="upper")
 

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from checks.engine import Evidence
 from checks.papers.dichotomy import class_trials, paper
+from checks.papers.dichotomy.argued import argued_bound
 from numerics.architecture import Network
+from numerics.architecture.members import tents
 from numerics.architecture.symmetries import faded
 from theory import architecture, minimax_counterexamples, minimax_lower, minimax_upper
 from theory.architecture import eta
@@ -46,19 +48,22 @@ def norm_ball(evidence: Evidence) -> None:
         _fading_keeps_signs,
         network=class_trials.scalar_networks,
     )
-    margin = sp.limit(eta**L, eta, 0)
+    depth, factor, z = 6, 2.0**-10, torch.linspace(0, 1, 65, dtype=torch.float64)
+    sawtooth = tents([0.5] * depth)
+    small = faded(sawtooth, factor)
+    enters_the_ball = bool(small.variation_norm() < 1 < sawtooth.variation_norm())
     evidence.correction(
         "They fit in the ball only with a vanishing margin: the norm limits the fat-shattering "
         "dimension, not the VC dimension.",
         severity="slip",
         survives="The remark's point, that the VC lower bound gives no lower bound on the risk.",
-        checked=least_norm == 0 and margin == 0,
+        checked=enters_the_ball and float(small(z).abs().max()) == factor**depth,
     )
     evidence.defence(
         "The construction as published, unscaled, is meant.",
         outcome="Its weights may well be large, but Remark 9 says that only such networks attain "
         "the bound, and their rescaled copies do too.",
-        checked=least_norm == 0,
+        checked=enters_the_ball and torch.equal(small(z).sign(), sawtooth(z).sign()),
     )
 
 
@@ -75,11 +80,10 @@ def conjecture(evidence: Evidence) -> None:
     summary = "smaller as w grows (notes/proofs/minimax-counterexamples.md)"
     evidence.derived(risk, summary, kind="argued", side="upper", at=case, growing=w)
     long_run, fits = minimax_lower.long_run_bound()
-    evidence.derived(
-        long_run.rate,
+    argued_bound(
+        evidence,
+        long_run,
         "larger as n grows, by a moving hat (notes/proofs/minimax-lower-bounds.md)",
-        kind="argued",
-        side="lower",
         growing=n,
     )
     scalar = minimax_upper.scalar_bound()

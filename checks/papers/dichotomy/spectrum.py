@@ -37,8 +37,9 @@ def mercer(evidence: Evidence) -> None:
     evidence.test(
         all(map(has_nonnegative_taylor_series, blocks)),
         "1 + u, k0 and k1 have no negative Taylor coefficient, which sums, products and "
-        "compositions preserve; and each power of cos(a - b) is positive semidefinite",
-        kind="exact",
+        "compositions preserve; and each power of cos(a - b) is positive semidefinite "
+        "(notes/proofs/spectrum.md)",
+        kind="argued",
     )
     evidence.note("Mercer's theorem gives the expansion and the norm.", kind="cited")
     top = 2000
@@ -98,7 +99,7 @@ def one_endpoint(evidence: Evidence) -> None:
     summary = f"The depth-2 NTK with no bias meets the hypothesis, with the coefficient {at_one}"
     evidence.confirm(at_one != 0, summary, kind="exact")
     _, odd = by_parity(shallow_eigenvalue(k))
-    evidence.test(odd != 0, "Its eigenvalues at odd k >= 3 are not zero", kind="exact")
+    evidence.test(odd != 0, f"Its eigenvalues at odd k >= 3 are {odd}", kind="exact")
 
     def vanishes(half: int) -> bool:
         spectrum = circle_spectrum(NTK(2), [2 * half + 1])

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from checks.engine import Evidence
 from checks.papers.dichotomy import class_trials, paper
+from checks.papers.dichotomy.argued import argued_bound
 from numerics.architecture import Architecture, Network, subfamily_risk
 from numerics.architecture.regressogram import regressogram_risks
 from theory import architecture, lipschitz, minimax_lower, minimax_upper
@@ -33,11 +34,8 @@ def _finite_erm_is_within_its_bound(depth: int, size: int, rng: np.random.Genera
 def upper(evidence: Evidence) -> None:
     parameters = architecture.most_parameters()
     bound = minimax_upper.leading_order(parameters)
-    evidence.derived(
-        bound.rate,
-        "by another proof than the paper's: notes/proofs/minimax-upper-bound.md",
-        kind="argued",
-        side="upper",
+    argued_bound(
+        evidence, bound, "by another proof than the paper's: notes/proofs/minimax-upper-bound.md"
     )
     evidence.note("That proof uses Warren's bound on sign patterns of polynomials", kind="cited")
     evidence.confirm(
@@ -46,7 +44,8 @@ def upper(evidence: Evidence) -> None:
         kind="exact",
     )
     evidence.tie(
-        "exact ERM over a finite subfamily is within the lemma's bound",
+        "exact ERM over a finite subfamily is within the lemma's bound; this does not test the "
+        "rate, since at these sizes it finds the target itself",
         _finite_erm_is_within_its_bound,
         examples=10,
         depth=st.integers(1, 6),
@@ -103,7 +102,9 @@ def lower(evidence: Evidence) -> None:
         _measure_regressogram(evidence, width)
 
     always = minimax_lower.at_the_papers_noise(minimax_lower.constants())
-    evidence.derived(always.rate, "by Fano's inequality on constants", kind="argued", side="lower")
+    argued_bound(
+        evidence, always, "by Fano's inequality on constants (notes/proofs/minimax-lower-bounds.md)"
+    )
     evidence.correction(
         "The bound that holds for all L, w and R is R^2/n. It rises to L^2 R^2/n for R >= 6L, and "
         "to w R^2/n for R >= 2L and n >= w^5 (notes/proofs/minimax-lower-bounds.md).",

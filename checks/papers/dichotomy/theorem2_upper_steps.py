@@ -67,7 +67,8 @@ def rademacher(evidence: Evidence) -> None:
         found = class_complexity(Architecture(1, 2), 1.0, z, signs, evidence.rng, steps=30)
         evidence.confirm(
             found <= bound.rate.subs({R: 1, V: 1, n: len(z)}),
-            f"a search over C(1, 2, 1) finds complexity {found:.2f} on 200 points, within it",
+            f"a search over C(1, 2, 1) finds complexity {found:.2f} on 200 points, within the "
+            "bound even at V = 1",
             kind="statistical",
         )
     evidence.correction(

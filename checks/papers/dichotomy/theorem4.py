@@ -8,8 +8,10 @@ from scipy.stats import norm
 from checks.engine import Evidence
 from checks.experiments.protocols.sawtooth.regimes import REGIMES, spectrum
 from checks.papers.dichotomy import paper, ridge_evidence
+from checks.papers.dichotomy.argued import argued_bound
 from numerics.targets import Sawtooth
 from theory import regimes, ridge_lower, ridge_upper, theorem4
+from theory.minimax_counterexamples import sample_mean_risk, slope
 from theory.shrinkage import k_star, mu_0
 from theory.symbols import D, L, R, epsilon, n, sigma, w
 from theory.theorem4 import F, N, delta
@@ -55,7 +57,7 @@ def norm_from_one_frequency(evidence: Evidence) -> None:
 )
 def ball_risk(evidence: Evidence) -> None:
     evidence.derived(
-        sigma**2 / n,
+        sample_mean_risk().subs(slope, 0),
         "For the constant kernel the sample mean has this risk at every radius",
         side="upper",
         growing=N,
@@ -69,7 +71,8 @@ def ball_risk(evidence: Evidence) -> None:
     two_points = theorem4.two_point_risk()
     evidence.derived(
         two_points.subs(N, sp.oo),
-        "What the two-point argument gives for a large ball",
+        "What Le Cam's two-point argument gives for a large ball",
+        kind="cited",
         side="lower",
         growing=N,
     )
@@ -123,11 +126,10 @@ def one_target(evidence: Evidence) -> None:
         "that always answers with the target",
         kind="reading",
     )
-    evidence.derived(
-        ridge_upper.samples(6 * L).rate,
+    argued_bound(
+        evidence,
+        ridge_upper.samples(6 * L),
         f"For the sawtooth, tuned ridge needs no more ({ridge_upper.PROOF})",
-        kind="argued",
-        side="upper",
         at=theorem4.sawtooth(),
         growing=L,
     )
@@ -185,25 +187,24 @@ def quotient(evidence: Evidence) -> None:
     figure=ridge_evidence.samples_figure,
 )
 def ratio(evidence: Evidence) -> None:
-    evidence.derived(
-        theorem4.sawtooth_ratio_at_most().rate,
+    argued_bound(
+        evidence,
+        theorem4.sawtooth_ratio_at_most(),
         f"For the sawtooth at the paper's noise level, since n_minimax >= 1 ({ridge_upper.PROOF}, "
         "which cites Chernoff's bound)",
-        kind="argued",
-        side="upper",
         at=theorem4.sawtooth(),
         growing=L,
     )
     evidence.confirm(
         theorem4.counterexample(0).proved,
-        "It fails without noise too. `python -m theory.theorem4` reruns the counterexample",
-        kind="exact",
-    )
-    evidence.derived(
-        theorem4.repaired_ratio().rate,
-        f"For every such target, with large k* and a small error ({ridge_lower.PROOF})",
+        f"It fails without noise too, by the same bound ({ridge_upper.PROOF}). "
+        "`python -m theory.theorem4` reruns the counterexample",
         kind="argued",
-        side="lower",
+    )
+    argued_bound(
+        evidence,
+        theorem4.repaired_ratio(),
+        f"For every such target, with large k* and a small error ({ridge_lower.PROOF})",
         growing=[k_star, L, w, R],
     )
     ridge_evidence.confirm_doubling(evidence, ridge_evidence.sawtooth_run(evidence))
@@ -230,8 +231,8 @@ def ratio(evidence: Evidence) -> None:
     evidence.defence(
         "The estimator is the limit of no ridge.",
         outcome="With noise and a small error the ratio is then infinite for every target, "
-        "smooth ones included, "
-        "so the theorem says nothing of frequency. Without noise it is still false.",
+        "smooth ones included, so the theorem says nothing of frequency. Without noise it is "
+        "still false.",
         checked=REGIMES["ridgeless"].exact_samples(1) == np.inf
         and regimes.regime("tuned or no ridge").theorem4(regimes.FIXED_ERROR) == "false",
     )

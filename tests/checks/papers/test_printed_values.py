@@ -1,7 +1,9 @@
 """The audit can fail: every built-in claim is judged again with its printed values moved."""
 
+import re
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,7 @@ from checks.engine.paper import check_references, claims_of
 from checks.inputs.printed import revised
 from checks.papers import built_in_papers
 
+ROOT = Path(__file__).parents[3]
 PAPERS = built_in_papers()
 CLAIMS = [claim for paper in PAPERS for claim in claims_of(paper)]
 PRINTING = [claim for claim in CLAIMS if claim.printed]
@@ -87,6 +90,17 @@ def test_a_refutation_has_a_severity_a_checked_correction_and_a_defence(claim):
     assert result.severity
     assert result.correction.checked
     assert result.findings.defences
+
+
+def test_argued_evidence_names_a_written_proof():
+    """Over the claims that the tests above gather anyway."""
+    gathered = [claim for claim in CLAIMS if claim.printed or claim.recorded_verdict == "refuted"]
+    findings = [finding for claim in gathered for finding in audited(claim).findings.items]
+    summaries = [finding.summary for finding in findings if finding.kind == "argued"]
+    assert summaries
+    for summary in summaries:
+        pages = re.findall(r"notes/proofs/[\w-]+\.md", summary)
+        assert pages and all((ROOT / page).is_file() for page in pages), summary
 
 
 @pytest.mark.parametrize("paper", PAPERS, ids=lambda paper: paper.name)

@@ -1,11 +1,48 @@
-"""Kernel regression as the limit of lazy training."""
+"""Section 3 on kernel regression: its sample complexity, and its link to lazy training."""
+
+import math
 
 from checks.engine import Evidence
 from checks.experiments import recorded_figure, recorded_run
 from checks.experiments.protocols import lazy
+from checks.experiments.protocols.sawtooth.regimes import REGIMES
 from checks.papers.dichotomy import paper
+from theory import corollary1, ridge_lower, ridge_upper
 
 _STANDARD_ERRORS = 4
+
+
+@paper.claim(
+    "krr.sample-complexity",
+    "Section 3",
+    "A target's sample complexity, the least n at which some estimator over a class reaches a "
+    "given error on it, measures how hard it is to learn.",
+)
+def sample_complexity(evidence: Evidence) -> None:
+    with evidence.reading("any estimator with values in the class"):
+        evidence.test(
+            not ridge_upper.sawtooth_norm().is_finite,
+            "The sawtooth has a finite RKHS norm and is a network. So in both classes the "
+            f"estimator that always answers with it needs no samples ({ridge_upper.PROOF})",
+            kind="argued",
+        )
+    with evidence.reading("ridge regression with the best ridge, against the class's worst case"):
+        lower, upper = (
+            corollary1.base(bound.samples().rate) for bound in (ridge_lower, ridge_upper)
+        )
+        evidence.test(
+            1 < lower <= upper,
+            f"It is finite, and grows by {lower} a layer ({ridge_lower.PROOF}). The audit uses "
+            "this reading",
+            kind="argued",
+        )
+    tuned, bayes, fixed = (REGIMES[name].exact_samples(12) for name in ("tuned", "bayes", "fixed"))
+    evidence.confirm(
+        tuned < bayes < fixed == math.inf,
+        f"The rule for the ridge matters. On equispaced points g_12 takes {tuned:,.0f} samples "
+        f"with the best ridge and {bayes:,.0f} with sigma^2/n. With 1e-4 no number is enough",
+        kind="numerical",
+    )
 
 
 @paper.claim(
