@@ -51,7 +51,9 @@ def gate_is_exact() -> bool:
 
 def tree_depth() -> sp.Expr:
     """Each layer of gates halves the inputs, which are padded with ones to a power of 2."""
-    return sp.ceiling(sp.log(k, 2))
+    layers = sp.Dummy(real=True)
+    (one_left,) = sp.solve(k / 2**layers - 1, layers)
+    return sp.ceiling(one_left)
 
 
 def tree_neurons(depth: sp.Expr) -> sp.Expr:
