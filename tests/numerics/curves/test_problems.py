@@ -136,7 +136,10 @@ def test_validation_picks_a_ridge_without_the_test_points():
     ("build", "message"),
     [
         (lambda: on_circle(AngleKernel(lambda a: 1 - torch.cos(a)), Sawtooth(1), 9), "degree 1"),
-        (lambda: on_circle(AngleKernel(lambda a: 2 - torch.cos(50 * a)), Sawtooth(1), 1), "beyond"),
+        (
+            lambda: on_circle(AngleKernel(lambda a: 2 - torch.cos(50 * a)), Sawtooth(1), 1),
+            "beyond degree 16 ",
+        ),
         (lambda: on_cube(NTK(2), Parity(4), 3, 10), "4 coordinates"),
         (lambda: on_sphere(NTK(2), Parity(4), 3, 10), "4 coordinates"),
         (lambda: on_sphere(NTK(2), Sawtooth(16), 3, 10), "too fast"),

@@ -12,6 +12,11 @@ def test_the_smallest_sufficient_size_is_found(size):
     assert samples_needed(lambda n: n**-0.75, size**-0.75) == size
 
 
+def test_an_error_between_two_sizes_gives_the_larger():
+    between = np.geomspace(1.5, 999_999.5, 40)
+    assert [samples_needed(lambda n: 1 / n, 1 / size) for size in between] == list(np.ceil(between))
+
+
 def test_large_sizes_are_found_to_a_millionth():
     assert samples_needed(lambda n: 3e20 / n, 1) == pytest.approx(3e20, rel=2e-6)
     assert 3e20 / samples_needed(lambda n: 3e20 / n, 1) <= 1

@@ -168,6 +168,13 @@ def test_the_lower_bound_takes_the_largest_value_that_the_eigenvalue_could_have(
     )
 
 
+def test_a_steep_power_law_that_reaches_rounding_is_not_taken_for_a_smooth_function():
+    """Its k^-6 meets mu_k = k^-12 in a divergent sum, though the last terms known are tiny."""
+    target = replace(power_law(6, 6), error=1e-15)
+    steep = kernel(np.maximum(K, 1.0) ** -12, 12, 12)
+    assert rkhs_norm(target, steep).finite is False
+
+
 def test_an_unresolved_eigenvalue_gives_a_lower_bound():
     norm = rkhs_norm(expand_function(lambda t: np.cos(30 * t)), EXPONENTIAL)
     assert 1e15 < norm.squared < 0.5 / iv(30, 1)

@@ -153,6 +153,11 @@ def test_the_error_of_a_zero_eigenvalue_is_a_few_roundings(compute, dim):
     assert spectrum.errors[0] * math.sqrt(spectrum.multiplicities[0]) > math.ulp(1)
 
 
+def test_the_low_degrees_do_not_blur_a_high_one():
+    """Left in the profile, they would multiply the polynomial's rounding, which is 1e-13 here."""
+    assert_honest(sphere_spectrum(AngleKernel(lambda t: 1 + t.cos()), 3, [300]), [0], 1e-14)
+
+
 def test_the_largest_dimension_of_the_sphere():
     assert_honest(sphere_spectrum(AngleKernel(torch.cos), 10_000, range(3)), [0, 1e-4, 0])
 
