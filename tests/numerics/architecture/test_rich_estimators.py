@@ -60,6 +60,7 @@ def test_members_are_distinct_and_in_the_class():
     assert min(f.squared_distance(g) for f, g in itertools.combinations(members[:9], 2)) > 0.01
     assert members[5].squared_distance(tents([0.212, 0.788, 0.5])) == 0
     assert TentFamily(3).member(7).squared_distance(tents([0.5] * 3)) == 0
+    assert TentFamily(3).member(0).squared_distance(tents([1 / 3] * 3)) == 0
 
 
 def test_members_are_numbered_past_the_range_of_int64():

@@ -210,3 +210,9 @@ def test_samples_are_said_to_be_growing_by_their_last_octave(terms, growing):
     norm = rkhs_norm(expand_samples(theta, values), SOBOLEV)
     assert norm.squared == pytest.approx(sum(terms.values()))
     assert ("still growing" in norm.reason) is growing
+
+
+def test_the_sum_over_samples_leaves_out_frequencies_that_the_kernel_lacks():
+    theta = np.arange(32) * np.pi / 16
+    norm = rkhs_norm(expand_samples(theta, np.cos(2 * theta) + np.cos(3 * theta)), EVEN)
+    assert (norm.finite, norm.squared, norm.at_least) == (None, pytest.approx(2), True)
