@@ -172,7 +172,7 @@ def samples(evidence: Evidence) -> None:
     evidence.correction(
         "With noise, ridge regression needs of order sigma^2 K epsilon^(-5/2) samples.",
         severity="result",
-        survives="That is still polynomial in K, so there is no exponential gap.",
+        survives="The samples needed are still polynomial in K: there is no exponential gap.",
         printed="K/epsilon**(5/2)",
         # The printed value is judged in epsilon alone, so this checks the powers of sigma and K.
         checked=not risk.subs({saturation.mu: A / K**2, n: sigma**2 * K}).has(K, sigma),

@@ -94,3 +94,9 @@ def test_an_eigenvalue_counts_as_zero_below_sqrt_n_roundings(roundings, rank, re
     ridge_path(lambda x, y=None: diagonal.diag(), points(400, 3), np.ones(400), [0, 1])
     found = [str(warning.message) for warning in recwarn if warning.category is LinAlgWarning]
     assert [f"rank {rank} of 400" in message for message in found] == ([True] if rank else [])
+
+
+def test_a_direct_solve_takes_no_steps_and_counts_as_one_for_scikit_learn():
+    x, y = points(5, 3), np.ones(5)
+    assert ridge_path(NTK(3), x, y, 1).iterations == 0
+    assert KernelRidge(NTK(3), 1).fit(x, y).n_iter_ == 1

@@ -1,0 +1,69 @@
+from itertools import combinations, pairwise
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from checks.report.graph import BOX_HEIGHT, lay_out
+from checks.report.overview import opening, short_correction, survivors
+
+
+def entry(id, verdict, severity=None, **fields):
+    blank = {
+        "depends_on": [],
+        "rests_on_failed": [],
+        "survives": "",
+        "printed": {},
+        "corrected": {},
+    }
+    known = {"id": id, "verdict": verdict, "severity": severity, "location": "Lemma 1, step 2"}
+    return blank | {"key": True} | known | fields
+
+
+def test_the_opening_counts_key_claims_and_keeps_slips_apart():
+    claims = [
+        entry("a", "holds"),
+        entry("b", "holds"),
+        entry("minor", "holds", key=False),
+        entry("c", "refuted", "slip", survives="All."),
+        entry("d", "refuted", "proof", survives="Half."),
+        entry("e", "refuted", "result", survives="Half."),
+    ]
+    leads = {title: [s.lead for s in sentences] for title, sentences in opening(claims).items()}
+    assert leads == {
+        "What holds": ["2 key claims hold"],
+        "What fails": ["2 key claims are refuted", "1 key claim has only a slip"],
+        "Not settled": [],
+    }
+    assert [claim["id"] for claim in survivors(claims)] == ["e"]
+
+
+def test_only_one_short_corrected_value_enters_a_sentence():
+    def shown(printed, corrected):
+        return short_correction(entry("a", "refuted", printed=printed, corrected=corrected))
+
+    assert shown({"x": "4"}, {"x": "2"}) == "2, not 4"
+    assert shown({"x": "4"}, {"x": "2**L*log(L)/epsilon"}) is None
+    assert shown({"x": "4", "y": "5"}, {}) is None
+
+
+def test_there_is_no_graph_where_nothing_rests_on_a_failure():
+    claims = [entry("a", "holds"), entry("b", "refuted", depends_on=["a"])]
+    assert lay_out(claims) is None
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(st.sets(st.sampled_from(list(combinations("abcdefg", 2))), min_size=1))
+def test_no_line_runs_behind_a_box_and_no_boxes_overlap(edges):
+    claims = [
+        entry(id, "refuted", depends_on=sorted(start for start, end in edges if end == id))
+        for id in "abcdefg"
+    ]
+    layout = lay_out(claims)
+    assert set(layout.routes) == edges
+    for (x0, y0), (x1, y1) in combinations(layout.boxes.values(), 2):
+        assert abs(x0 - x1) >= layout.box_width or abs(y0 - y1) >= BOX_HEIGHT
+    for route in layout.routes.values():
+        for (x0, y0), (x1, y1) in pairwise(route):
+            for x, y in layout.boxes.values():
+                beside = x1 <= x or x0 >= x + layout.box_width
+                assert beside or max(y0, y1) < y or min(y0, y1) > y + BOX_HEIGHT
