@@ -93,7 +93,7 @@ def checked_correction(findings: Findings, printed: Values) -> Correction | None
 
 
 def correction_from_derived(judgement: Judgement) -> Correction | None:
-    """For a claim that gives none: print what was derived, where that covers the whole range."""
+    """For a claim that gives none: print what was derived for the whole range and every reading."""
     edits = [
         str(finding) if finding.name == SINGLE else f"{finding} for {finding.name}"
         for finding, outcome in judgement.outcomes
@@ -101,5 +101,6 @@ def correction_from_derived(judgement: Judgement) -> Correction | None:
         and isinstance(finding, Quantity)
         and not finding.measured
         and finding.over is None
+        and not finding.reading
     ]
     return Correction(f"Print {', '.join(edits)}.") if edits else None

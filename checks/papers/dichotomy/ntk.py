@@ -10,8 +10,8 @@ from numerics.kernels import NTK
 from numerics.kernels.readings import reading
 from numerics.spectra import circle_spectrum, grid_eigenvalues
 from theory import eq1
-from theory.arccosine import READINGS, by_parity, decay_constant, shallow_eigenvalue
-from theory.symbols import D, k
+from theory.arccosine import READINGS, by_parity, decay_constant, k0, k1, ntk, shallow_eigenvalue
+from theory.symbols import D, k, u
 
 
 def _tie_closed_form(evidence: Evidence, bias: bool) -> None:
@@ -61,6 +61,14 @@ def bias_definition(evidence: Evidence) -> None:
         name=st.sampled_from("ABCV"),
         depth=st.integers(3, 10),
         frequency=st.integers(200, 400),
+    )
+    evidence.correction(
+        "Define the kernel by the recursion started at 1 + u. At depth 2 that is the displayed "
+        "formula.",
+        severity="slip",
+        survives="Everything that uses the kernel: it is audited under that definition.",
+        checked=sp.expand(ntk(2, bias=True) - (1 + u) * k0(u) - k1(u)) == 0
+        and sp.limit(decay_constant("A") / D**2, D, sp.oo).is_positive,
     )
 
 

@@ -96,7 +96,9 @@ def test_readings(values, verdict):
             with evidence.reading(name):
                 evidence.derived(value, "x")
 
-    assert audited(gather, "1").verdict == verdict
+    result = audited(gather, "1")
+    assert result.verdict == verdict
+    assert result.correction is None  # one reading's value is no repair for another
 
 
 def disagreeing_layers(evidence):
