@@ -48,6 +48,7 @@ class Bound:
         The rate must be a power of that quantity times logarithms that move the same way, or a
         sum of such terms, so that the inner constant comes out as a factor.
         """
+        _require_no_subtraction(self.rate, inner.quantity)
         signs = set()
         for term in sp.Add.make_args(sp.expand_mul(self.rate)):
             if term.has(inner.quantity):
@@ -72,6 +73,7 @@ class Bound:
         """
         if size in self.depends_on:
             raise ValueError(f"the constant of {self} depends on {size}")
+        _require_no_subtraction(self.rate, size)
         terms = sp.Add.make_args(self.rate)
         solutions = []
         for term in terms:
@@ -141,6 +143,18 @@ def at_least(quantity: str | sp.Expr, rate: sp.Expr, depends_on: Iterable[sp.Sym
 
 def _quantity(name: str | sp.Expr) -> sp.Expr:
     return sp.Symbol(name, positive=True) if isinstance(name, str) else name
+
+
+def _require_no_subtraction(rate: sp.Expr, x: sp.Symbol) -> None:
+    """A constant on x comes out of a sum, but not out of a difference such as x - L."""
+    coefficients: dict[sp.Expr, sp.Expr] = {}
+    for term in sp.Add.make_args(sp.expand_mul(rate)):
+        coefficient, varying = term.as_independent(x, as_Add=False)
+        coefficients[varying] = coefficients.get(varying, 0) + coefficient
+    for coefficient in coefficients.values():
+        subtracts = any(part.could_extract_minus_sign() for part in sp.Add.make_args(coefficient))
+        if subtracts and not sp.factor(coefficient).is_nonnegative:
+            raise ValueError(f"{rate} has a term that may be negative, so constants would matter")
 
 
 def _power_and_logarithms(term: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, list[sp.Expr]]:

@@ -50,6 +50,29 @@ def test_using_refuses_what_would_move_the_constant(bound, message):
         bound.using(at_most(V, L))
 
 
+@pytest.mark.parametrize("rate", [V - L, L - V, V**2 - V, (L - w) * V, V * (1 - 1 / V)], ids=str)
+def test_using_refuses_a_difference(rate):
+    """From risk <= C (V - L) and V <= C L it does not follow that risk <= 0."""
+    with pytest.raises(ValueError, match="may be negative"):
+        at_most("risk", rate).using(at_most(V, L))
+
+
+def test_using_takes_a_coefficient_that_only_looks_like_a_difference():
+    rate = (D - 1) * (D + 2) * V / n
+    assert at_most("risk", rate).using(at_most(V, L)).rate == rate.subs(V, L)
+
+
+def test_using_follows_the_sign_of_the_power():
+    assert at_most("risk", sp.sqrt(V)).using(at_most(V, L**2)).rate == L
+    assert at_most("risk", 1 / log(V)).using(at_least(V, L)).rate == 1 / log(L)
+
+
+def test_the_coefficient_enters_the_logarithm():
+    """L log(n)/n = e needs n of the order (L/e) log(L/e), however large L is next to 1/e."""
+    solved = at_most("risk", L * log(n) / n).solve_for(n, epsilon, "N")
+    assert solved.rate == L * log(L / epsilon) / epsilon
+
+
 def test_solves_powers_exactly():
     bound = at_least("risk", (L / n) ** Rational(3, 4), [D]).solve_for(n, epsilon**2, "N")
     assert bound == at_least("N", L / epsilon ** Rational(8, 3), [D])
@@ -71,6 +94,8 @@ def test_solves_logarithms_up_to_a_constant(error):
         (at_most("risk", 1 / n + 1 / L), "does not fall"),
         (at_most("risk", 1 / log(n)), "does not fall"),
         (at_most("risk", 1 / (n + 1)), "not a power of n"),
+        (at_most("risk", L / n - w / n**2), "may be negative"),
+        (at_most("risk", n**-n), "not a power of n"),
         (at_most("risk", 1 / n, [n]), "depends on n"),
     ],
 )
