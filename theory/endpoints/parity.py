@@ -74,7 +74,7 @@ def is_polynomial(part: sp.Expr) -> bool:
     """
     if part.is_polynomial(u):
         return True
-    order = 2 * min(degree_bound(part), _MAX_HIDDEN_DEGREE) + 32
+    order = 2 * min(degree_bound(part), _MAX_HIDDEN_DEGREE) + 33
     function = ball_function(part)
     with ctx.workprec(4096 + 16 * order):
         values = (function(arb(j + 1) / (2 * order)) for j in range(order + 1))

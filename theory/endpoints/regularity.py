@@ -68,8 +68,13 @@ def without_kinks(formula: sp.Expr) -> sp.Expr:
 
 def _branch_at_zero(node: sp.Expr) -> sp.Expr:
     if isinstance(node, sp.Max | sp.Min):
-        choose = max if isinstance(node, sp.Max) else min
-        return choose(node.args, key=lambda part: ball_function(part)(arb(0)).mid())
+        # By differences, as in the margins: a shared term would round a small gap away.
+        direction = 1 if isinstance(node, sp.Max) else -1
+        for part in node.args:
+            gaps = (ball_function(part - other)(arb(0)) for other in node.args)
+            if all(direction * gap >= 0 for gap in gaps):
+                return part
+        return node
     if isinstance(node, sp.Abs):
         return _branch_at_zero(sp.sign(node.args[0], evaluate=False)) * node.args[0]
     whole = ball_function(node)(arb(0)).unique_fmpz()

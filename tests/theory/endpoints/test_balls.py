@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 from flint import acb, arb
 
-from theory.endpoints.balls import ball_function, binary_size
+from theory.endpoints.balls import ball_function, binary_size, whole_power
 from theory.endpoints.kernels import K0, K1, Ntk
 from theory.symbols import u
 
@@ -57,3 +57,59 @@ def test_binary_size_outruns_floats():
 def test_other_formulas_are_refused(formula):
     with pytest.raises(ValueError, match="kernel"):
         ball_function(formula)
+
+
+@pytest.mark.parametrize("kind", [arb, acb])
+@pytest.mark.parametrize(
+    ("formula", "centre"),
+    [
+        *((f(u), x) for f in (sp.acos, sp.asin, K0) for x in (0.875, -0.875, 0)),
+        (K1(u), 0.875),
+        *((u ** sp.S(p), x) for p in ("-3/2", "1/3", "3/2", "7/2") for x in (0.125, 3)),
+    ],
+    ids=str,
+)
+def test_a_ball_along_the_real_line_is_nearly_the_range(formula, centre, kind):
+    """The slope varies by less than half over each ball, so a smaller bound would miss an end."""
+    written = formula.written_out() if hasattr(formula, "written_out") else formula
+    ends = [float(written.subs(u, centre + side / 128)) for side in (1, -1)]
+    ball = ball_function(formula)(kind(arb(centre, 1 / 128))).real
+    assert all(ball.contains(end) for end in ends)
+    assert ball.rad() < 1.5 * abs(ends[0] - ends[1]) / 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "place"),
+    [
+        *((sp.acos(u), x) for x in (0.98, -0.98, 2 + 0.02j, -2 - 0.02j)),
+        *((sp.atan(u), x) for x in (0.98j, 0.02 + 2j)),
+        *((sp.sqrt(u), x) for x in (0.02, -1 + 0.02j, -1 - 0.02j)),
+    ],
+    ids=str,
+)
+def test_a_complex_ball_just_beside_a_cut_is_finite(formula, place):
+    ball = ball_function(formula)(place + acb(arb(0, 0.01), arb(0, 0.01)))
+    assert ball.is_finite() and ball.contains(acb(complex(formula.subs(u, place))))
+
+
+@pytest.mark.parametrize(("formula", "top"), [(K0(u), 0.045), (K1(u), 0.0003)])
+def test_a_real_ball_at_the_lower_end_of_the_domain(formula, top):
+    function = ball_function(formula)
+    ball = function(arb(-1.005, 0.015))
+    assert ball.contains(0) and ball.contains(top) and ball.rad() < 0.06
+    assert function(arb(-1)) == 0
+    assert not function(arb(-1.1, 0.01)).is_finite()
+
+
+@pytest.mark.parametrize("exponent", range(1, 8))
+def test_a_whole_power_of_a_ball_around_zero(exponent):
+    ball = whole_power(arb(0, 2), exponent)
+    assert ball.contains(2**exponent) and ball.contains(0) and ball.rad() < 1.01 * 2**exponent
+    assert not whole_power(arb(0, 2), -exponent).is_finite()
+
+
+@pytest.mark.parametrize("ball", [arb(0), acb(0), arb(0.1, 0.2)], ids=str)
+def test_a_root_is_finite_at_zero_and_its_reciprocal_is_not(ball):
+    assert ball_function(sp.cbrt(u))(ball).contains(0)
+    assert ball_function(sp.cbrt(u))(ball).is_finite()
+    assert not ball_function(1 / sp.cbrt(u))(ball).is_finite()

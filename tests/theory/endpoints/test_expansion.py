@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 from flint import arb, ctx
 
-from theory.arccosine import aligned, antipodal, antipodal_gain
+from theory.arccosine import AntipodalCosine, aligned, antipodal, antipodal_gain, k0, k1
 from theory.endpoints.balls import ball_function, constant_ball
 from theory.endpoints.coefficients import PRECISION, Coefficient, UndecidedError, rational
 from theory.endpoints.expansion import expand
@@ -95,6 +95,12 @@ def test_compositions_fold_into_deep_kernels():
         (sp.cos(ROOT), True),
         (sp.atan(ROOT) * ROOT, True),
         ((K0(u) - 1) ** 2, True),
+        (sp.sin(sp.pi / 2 + ROOT) + sp.erf(ROOT) ** 2, True),
+        (sp.cos(sp.pi * (1 + ROOT)), True),
+        (sp.cos(1 + ROOT), False),
+        (K1(ROOT), False),
+        (sp.cos(sp.cbrt(1 - u)), False),
+        (1 / (1 + (1 - u) ** (50 + HALF)), False),
         (sp.acos(u) ** 3, False),
         (sp.exp(ROOT), False),
         (sp.sin(ROOT), False),
@@ -132,6 +138,10 @@ def test_a_window_that_holds_a_kink_gets_no_bound():
         (sp.sqrt(u - 1), "negative number"),
         (K0(2 * u), "leaves"),
         (K0(2 - u), "leaves"),
+        (K1(u - 2), "leaves"),
+        (sp.acos(-u - sp.Rational(1, 10**30)), "leaves"),
+        (sp.log(-u), "logarithm"),
+        (sp.sin((1 - u) ** -THIRD / 10**30), "sin is unbounded"),
         (sp.floor(u), "step function"),
     ],
     ids=str,
@@ -149,3 +159,28 @@ def test_a_sign_is_proved_or_refused():
         machin = 4 * sp.atan(sp.Rational(1, 5)) - sp.atan(sp.Rational(1, 239)) - sp.pi / 4
         with pytest.raises(UndecidedError):
             Coefficient.of(machin).sign()
+
+
+def test_a_sign_leaves_the_ball_accurate():
+    with ctx.workprec(PRECISION):
+        third = rational(Fraction(1, 3))
+        gap = third + rational(Fraction(1, 10**70)) - third  # 7 digits are left of 77
+        assert gap.sign() == 1
+        assert abs(gap.ball * 10**70 - 1) < 1e-19
+        with pytest.raises(ValueError, match="not a real number"):
+            rational(2).apply(sp.acos).sign()
+
+
+@pytest.mark.parametrize("layer", [3, 4, 5, 6])
+def test_the_kernels_at_an_antipodal_cosine_follow_the_recursion(layer):
+    cosine = AntipodalCosine(layer)
+    for folded, function in ((K0(cosine), k0), (K1(cosine), k1)):
+        expected = pytest.approx(float(function(cosine.n(30))), rel=1e-14)
+        assert float(folded) == expected
+        assert float(constant_ball(folded)) == expected
+
+
+@pytest.mark.parametrize("cosine", [-1, 0, 1])
+def test_the_kernels_at_the_special_cosines_are_exact(cosine):
+    assert K0(cosine) == sp.Rational(cosine + 1, 2)
+    assert K1(cosine) == {-1: 0, 0: 1 / sp.pi, 1: 1}[cosine]

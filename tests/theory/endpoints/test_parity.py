@@ -34,7 +34,8 @@ def test_the_bound_is_the_degree_where_nothing_cancels(formula):
 
 
 @pytest.mark.parametrize(
-    ("formula", "degree"), [(sp.cos(7 * sp.acos(u)), 7), (sp.sqrt(u**4 + 2 * u**2 + 1), 2)]
+    ("formula", "degree"),
+    [(sp.cos(7 * sp.acos(u)), 7), (sp.sin(5 * sp.asin(u)), 5), (sp.sqrt(u**4 + 2 * u**2 + 1), 2)],
 )
 def test_the_bound_covers_a_hidden_polynomial(formula, degree):
     assert degree <= degree_bound(formula) <= degree + 1
@@ -44,3 +45,15 @@ def test_a_faint_term_makes_a_polynomial_no_polynomial():
     chebyshev = sp.cos(4 * sp.acos(u))
     assert is_polynomial(chebyshev)
     assert not is_polynomial(chebyshev + sp.exp(u) / 10**200)
+
+
+def test_no_polynomial_up_to_twice_the_suggested_degree_plus_32_is_missed(monkeypatch):
+    monkeypatch.setattr("theory.endpoints.parity.degree_bound", lambda _: 3)
+    disguise = sp.cos(2 * sp.acos(u))
+    assert is_polynomial(disguise + u ** (2 * 3 + 32))
+    assert not is_polynomial(disguise + u ** (2 * 3 + 33))
+
+
+def test_the_bound_multiplies_through_a_composition():
+    assert degree_bound(sp.cos(5 * sp.acos(u**3))) >= 15
+    assert degree_bound((1 + u**3) ** sp.Rational(-5, 2)) == 8

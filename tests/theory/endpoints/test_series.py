@@ -7,8 +7,10 @@ import pytest
 import sympy as sp
 from flint import arb, ctx
 
+from theory.endpoints.balls import ball_function
 from theory.endpoints.coefficients import PRECISION, rational
 from theory.endpoints.expansion import expand
+from theory.endpoints.kernels import K0, K1
 from theory.endpoints.lattice import Lattice
 from theory.endpoints.series import CancellationError, Window
 from theory.symbols import t, u
@@ -75,3 +77,53 @@ def test_the_bound_holds_at_the_edge_of_the_window(formula):
     edge = Fraction(1, 16)
     error = abs(float((formula.subs(u, 1 - t) - found.to_sympy()).subs(t, edge)))
     assert 0 < error <= float(found.bound) * edge**found.order < math.inf
+
+
+@pytest.mark.parametrize("length", [2, 3, 5])
+@pytest.mark.parametrize(
+    ("formula", "closeness"),
+    [
+        *(((4 * u - 3) ** sp.S(power), 5) for power in ("-12", "-21/2", "-1/2", "1/3", "41/2")),
+        *((f(side * u), 1) for f in (sp.acos, K0, K1) for side in (1, -1)),
+        *((f(u * sp.Rational(999, 1000)), 16) for f in (sp.asin, K1)),
+        (sp.log(u - sp.Rational(999, 1000)), 16),
+        (sp.exp(20 * (1 - u)), 8),
+        (sp.erf(9 * u - 8), 8),
+    ],
+    ids=str,
+)
+def test_the_bound_holds_where_the_coefficients_grow_fastest(formula, closeness, length):
+    found, edge = expand(formula, 1, Window(length, closeness)), arb(2) ** -closeness
+    known = sum(value.ball * edge ** rational(e).ball for e, value in found.terms.items())
+    error = abs(ball_function(formula)(1 - edge) - known)
+    assert 0 < error < found.bound * edge ** rational(found.order).ball < math.inf
+
+
+def test_the_tail_of_a_power_is_cauchys_estimate():
+    """(1 + h)**-3 reaches 8 on abs(h) <= 1/2, so its tail is at most twice 8 (2h)**2."""
+    assert parts(series({0: 1, 1: -3}) ** -3) == (1 + 9 * t, 2, 2 * 8 * 6**2)
+    assert not (series({0: 1, 1: -4}) ** -3).bound.is_finite()
+
+
+def test_the_tail_at_a_branch_point():
+    """acos(1 - t)/sqrt(2t) has coefficients under 2**-j, so its tail is at most 2 (t/2)**2."""
+    found = expand(sp.acos(u), 1, WINDOW)
+    assert found.order == Fraction(5, 2)
+    assert float(found.bound) == pytest.approx(math.sqrt(2) / 2)
+
+
+def test_the_tail_at_a_regular_point_is_at_least_cauchys_estimate():
+    """On a disc of radius r, exp reaches e**r, and 2 e**r / r**4 is least at r = 4."""
+    assert expand(sp.exp(1 - u), 1, Window(4)).bound > 2 * math.exp(4) / 4**4
+
+
+@pytest.mark.parametrize("exponent", [0, 3, Fraction(1, 2), Fraction(1, 3), Fraction(12, 5)])
+def test_the_largest_power_is_rounded_up_by_less_than_a_bit(exponent):
+    assert 1 <= float(WINDOW.largest(exponent)) * 16**exponent < 2
+
+
+def test_a_remainder_that_may_hold_a_constant_keeps_the_other_factors_exponents():
+    root = WINDOW.monomial(rational(1), Fraction(1, 2))
+    for order, analytic in ((0, False), (Fraction(1, 2), True)):
+        unknown = WINDOW.series({}, Lattice(Fraction(1, 2), 1), (order, arb(1)))
+        assert (unknown * root).is_analytic is analytic
