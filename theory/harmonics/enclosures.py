@@ -29,6 +29,7 @@ ACCURACY = 44  # bits: 6e-14
 MAX_BITS = 40_000
 MAX_WORK = 6e7  # in units of about one multiplication of two short balls, a microsecond
 _MAX_EXACT_DEGREE = 200  # of a polynomial kernel whose eigenvalues are summed exactly
+_EXACT_BITS = 4096  # at which such a sum becomes a ball
 # Next to a singularity the work grows as the square of the bits, and the eigenvalues fall only as
 # a power. A ball that still holds 0 there is nearly always a true zero, and not worth much more.
 _WORK_ON_A_ZERO = 2e7
@@ -46,6 +47,9 @@ def sphere_enclosures(
 
     The formula may have kinks and jumps. One that is unbounded or not real raises ValueError.
     """
+    with ctx.workprec(_EXACT_BITS):
+        if formula.is_polynomial(u) and not ball_function(formula)(arb(1)).is_finite():
+            raise ValueError("the formula has a coefficient that is not real")
     found: dict[int, arb] = {}
     for parity in {degree % 2 for degree in degrees}:
         part, wanted = parity_part(formula, parity), [k for k in degrees if k % 2 == parity]
@@ -79,7 +83,7 @@ def _polynomial_eigenvalues(part: sp.Expr, dim: int, degrees: list[int]) -> dict
         terms = sp.Poly(part, u).terms()
         for k in set(degrees) - found.keys():
             exact = sp.Add(*(value * monomial_eigenvalue(dim, j, k) for (j,), value in terms))
-            with ctx.workprec(4096):
+            with ctx.workprec(_EXACT_BITS):
                 found[k] = constant_ball(sp.expand(exact))
     return found
 
@@ -125,7 +129,7 @@ def _spend(work: float, limit: float = MAX_WORK) -> None:
 def _is_simpler(part: sp.Expr, formula: sp.Expr) -> bool:
     """Whether the symbolic part is worth using: expanding a formula can inflate its balls."""
     if part.is_polynomial(u):
-        return not formula.is_polynomial(u) or part == 0
+        return not formula.is_polynomial(u)
     return len(_singular_nodes(part)) < len(_singular_nodes(formula))
 
 

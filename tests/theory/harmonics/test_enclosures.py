@@ -7,7 +7,7 @@ from flint import arb, ctx
 
 from theory.endpoints.balls import ball_function, constant_ball
 from theory.endpoints.kernels import K0, K1, Ntk
-from theory.harmonics import gegenbauer
+from theory.harmonics import enclosures, gegenbauer
 from theory.harmonics.enclosures import WorkLimitError, cube_enclosures, sphere_enclosures
 from theory.harmonics.quadrature import Integrand, cosine, panels
 from theory.symbols import u
@@ -162,3 +162,96 @@ def test_what_is_not_a_bounded_function_is_refused(formula, degree, reason):
 def test_too_much_work_is_refused():
     with pytest.raises(WorkLimitError, match="limit"):
         sphere_enclosures(Ntk(3, 0, u), 1000, [100_000])
+
+
+@pytest.mark.parametrize("degree", [0, 1, 3])
+def test_a_polynomial_that_is_not_real_is_refused(degree):
+    with pytest.raises(ValueError, match="not real"):
+        sphere_enclosures(sp.acos(2) * u, 3, [degree])
+
+
+@pytest.mark.parametrize("power", [200, 202])
+def test_a_high_power_against_the_binomial_theorem(power):
+    """cos(x)**p is the sum of binomial(p, j) cos((p - 2j) x) / 2**p."""
+    degrees = [0, power - 2, power]
+    *balls, beyond = sphere_enclosures(u**power, 2, [*degrees, power + 2])
+    for k, ball in zip(degrees, balls, strict=True):
+        assert_encloses(ball, arb(math.comb(power, (power - k) // 2)) / 2**power)
+    assert beyond == 0
+
+
+def test_a_smooth_part_is_resolved_beside_a_singular_one():
+    """The odd part of k1 is u/2, so only exp(u) is left at this degree: about 1e-190."""
+    assert_encloses(sphere_enclosures(K1(u) + sp.exp(u), 2, [101])[0], arb(1).bessel_i(101))
+
+
+@pytest.mark.parametrize("accuracy", [2, 150])
+def test_the_accuracy_asked_for_is_reached(accuracy):
+    (ball,) = sphere_enclosures(sp.exp(u), 2, [30], accuracy)
+    assert ball.overlaps(arb(1).bessel_i(30)) and ball.rel_accuracy_bits() >= accuracy
+
+
+@pytest.mark.parametrize("bits", [1, 12])
+def test_a_coarse_enclosure_holds_the_errors_of_all_its_panels(bits):
+    """The mean of sign(u - 3/10) on the 2-sphere. So few bits leave the midpoint visibly off."""
+    (ball,) = enclosures._integrate(sp.sign(u - R(3, 10)), 3, [0], bits, True)
+    assert ball.overlaps(arb(-3) / 10) and ball.rad() < 2.0**-bits
+    assert abs(ball.mid() + arb(3) / 10) > ball.rad() / 1000
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("distance", [2.0**-10, 1.5 * 2.0**-10])
+def test_the_bound_near_the_ends_is_nearly_attained(side, distance):
+    """The formula is about 1 + 400 t at one end and 0 at the other. t is rounded up to 2**-j."""
+    formula = (R(1, 1000) + (401 - 400 * u) * ((1 + u) / 2) ** 4).subs(u, side * u)
+    bound = enclosures._bound_near_ends(formula, arb(distance))
+    reached = ball_function(formula)(side * (1 - arb(distance)))
+    assert reached < bound < 1.01 + 400 * 2.0 ** math.ceil(math.log2(distance))
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_faint_pole_at_an_end_is_refused(side):
+    formula = 1 + (1 - side * u) ** R(-1, 100) / 10**30
+    with pytest.raises(ValueError, match=f"infinite at u = {side},"):
+        sphere_enclosures(formula, 3, [0])
+    with pytest.raises(ValueError, match=f"at u = {side}$"):
+        cube_enclosures(formula, 3, [0])
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_corner_that_reads_zero_over_zero_takes_its_limit(side):
+    """On the cube of dimension 1, the odd eigenvalue is half of f(1) - f(-1)."""
+    formula = sp.acos(side * u) ** 2 / sp.sqrt(1 - side * u)
+    assert_encloses(cube_enclosures(formula, 1, [1])[0], -side * arb.pi() ** 2 / arb(8).sqrt())
+
+
+def test_precision_rises_only_for_the_degrees_that_need_it():
+    asked = []
+
+    def enclose(degrees, bits, hopeful):
+        asked.append((degrees, hopeful))
+        return [arb(arb(2) ** -k, arb(2) ** -bits) for k in degrees]
+
+    found = enclosures._refined(enclose, [0, 90, 150], 100, 44)
+    assert asked == [([0, 90, 150], True), ([90, 150], False)]
+    assert all(ball.rel_accuracy_bits() >= 44 for ball in found.values())
+    asked.clear()
+    enclosures._refined(enclose, [90], 100, 44)
+    assert asked == [([90], True), ([90], True)]
+
+
+def test_the_last_enclosure_stands_when_the_next_is_too_much_work():
+    def enclose(degrees, bits, hopeful):
+        if bits > 100:
+            raise WorkLimitError
+        return [arb(0, 2.0**-bits)]
+
+    assert enclosures._refined(enclose, [5], 100, 44)[5].contains(arb(2) ** -100)
+
+
+def test_the_documented_limit_on_work():
+    enclosures._spend(6e7)
+    with pytest.raises(WorkLimitError, match=r"6e\+07"):
+        enclosures._spend(6e7 + 1)
+    with pytest.raises(WorkLimitError):
+        cube_enclosures(Ntk(1000, 0, u), 5000, [0])
