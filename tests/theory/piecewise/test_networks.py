@@ -77,3 +77,10 @@ def test_the_limit_on_a_layer(monkeypatch):
     assert ReluNetwork([SPLIT, between, between, JOIN]).function.peaks() == 4
     with pytest.raises(ValueError, match="more than 7 linear pieces"):
         assert ReluNetwork([SPLIT, between, between, between, JOIN]).function
+
+
+def test_one_piece_past_the_limit_on_a_layer_is_refused(monkeypatch):
+    monkeypatch.setattr(networks, "MAX_LAYER_PIECES", 6)
+    between = SPLIT.after(JOIN)
+    with pytest.raises(ValueError, match="more than 6 linear pieces"):
+        assert ReluNetwork([SPLIT, between, between, JOIN]).function  # g_3 has seven kinks

@@ -27,7 +27,7 @@ def test_two_folds_in_three_make_the_reflection(depth):
 
 def test_depths_out_of_range_are_refused():
     for depth in 0, 18:
-        with pytest.raises(ValueError, match="from 1 to 17"):
+        with pytest.raises(ValueError, match=r"from 1 to 17.*the limit is 200,000"):
             sawtooth(depth)
     with pytest.raises(ValueError, match="has three"):
         reflected_sawtooth_layers(1)
