@@ -1,5 +1,7 @@
 """The arc-cosine kernels, their endpoint series, and the recursion's singularity at every depth."""
 
+from functools import cache
+
 import sympy as sp
 from sympy.simplify.fu import TR8
 
@@ -77,6 +79,7 @@ def _endpoints(steps: Derivation) -> None:
     )
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("The arc-cosine kernels, and the lemma that Remark 7 omits")
     _kernels(steps)

@@ -9,6 +9,7 @@ from theory.bounds import Bound, Decision, at_least, at_most
 from theory.derivation import Derivation, main
 from theory.shrinkage import k_star
 from theory.symbols import D, L, R, epsilon, sigma, w
+from theory.theorem2 import PAPERS_NOISE
 
 
 def stated_samples() -> Bound:
@@ -30,7 +31,7 @@ def stated_ratio() -> Bound:
     return at_least("n_KRR", 4**L / D**2, [epsilon]) / fixed_error_floor()
 
 
-def counterexample(noise: sp.Expr | int = 6 * L) -> Decision:
+def counterexample(noise: sp.Expr | int = PAPERS_NOISE) -> Decision:
     """Whether the upper bound contradicts the corollary, with D and epsilon held fixed."""
     upper = ridge_upper.samples(noise).substitute(theorem4.FIXED_ERROR)
     return upper.contradicts(stated_samples().substitute(theorem4.FIXED_ERROR))
@@ -38,7 +39,7 @@ def counterexample(noise: sp.Expr | int = 6 * L) -> Decision:
 
 def true_ratio() -> Bound:
     """The gap that does hold at the paper's noise level, at a fixed small error."""
-    lower = ridge_lower.noisy_samples().substitute({sigma: 6 * L})
+    lower = ridge_lower.noisy_samples().substitute({sigma: PAPERS_NOISE})
     order = lower.rate.as_independent(L, as_Add=False)[1]
     return at_least(lower.quantity, order, [D, epsilon]) / fixed_error_floor()
 
@@ -51,12 +52,10 @@ def base(size: sp.Expr) -> sp.Expr:
 def last_depth_met(error: float, kernel_depth: int) -> int:
     """The largest L at which tuned ridge with sigma = 6L still needs 4^L/(D epsilon)^2 samples."""
     per_period = float(ridge_rate.samples_per_period(error))
-    needed = (per_period * (6 * depth) ** 2 * 2**depth for depth in range(1, 200))
-    return max(
-        depth
-        for depth, size in enumerate(needed, 1)
-        if size >= 4**depth / (kernel_depth**2 * error)
-    )
+    needed = per_period * PAPERS_NOISE**2 * 2**L
+    printed = 4**L / (kernel_depth**2 * error)
+    is_met = sp.lambdify(L, needed >= printed, "math")
+    return max(filter(is_met, range(1, 200)))
 
 
 def _replay(steps: Derivation) -> None:
@@ -101,7 +100,7 @@ def _replay(steps: Derivation) -> None:
 
 def _correct(steps: Derivation) -> None:
     steps.section("What is true, for tuned ridge at a fixed error")
-    for label, noise in ("no noise", 0), ("sigma = 6L", 6 * L):
+    for label, noise in ("no noise", 0), ("sigma = 6L", PAPERS_NOISE):
         steps.argued(
             label,
             ridge_upper.samples(noise).relation,
@@ -111,7 +110,7 @@ def _correct(steps: Derivation) -> None:
     steps.argued("any noise", ridge_lower.samples().relation, f"By {ridge_lower.PROOF}.")
     steps.checked(
         "growth per layer",
-        base(ridge_upper.samples(6 * L).rate),
+        base(ridge_upper.samples(PAPERS_NOISE).rate),
         base(ridge_lower.samples().rate),
         "The two bounds grow alike.",
     )

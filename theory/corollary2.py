@@ -43,10 +43,15 @@ def classical_samples() -> Bound:
     return at_most("risk", order, [D, sigma]).solve_for(n, epsilon**2, "n_KRR")
 
 
+def band_norm() -> sp.Expr:
+    """Above N at a fixed depth, where mu_k >= a/k^2."""
+    return 1 / mu_0 + K**2 / a
+
+
 def fixed_error_samples() -> sp.Expr:
     """Enough samples for tuned ridge, as a function of K: every other symbol is set to 1."""
     size = sp.Add(*ridge_upper.enough_samples()).subs(ridge_upper.m, ridge_upper.enough_arcs())
-    size = size.subs(ridge_upper.N, 1 / mu_0 + K**2 / a)
+    size = size.subs(ridge_upper.N, band_norm())
     return size.subs(dict.fromkeys(size.free_symbols - {K}, 1))
 
 
@@ -96,13 +101,13 @@ def derive() -> Derivation:
         "The classical bound on ridge regression: bias lambda N, and variance sigma^2/n times "
         "the effective dimension.",
     )
-    at_fixed_depth = at_most("n_KRR", N / epsilon**2, [D, sigma, N])
+    for_one_target = at_most("n_KRR", stated_samples().rate, [D, sigma, N, K])
     steps.replayed(
         "the samples",
         stated_samples().relation,
         "The paper takes the classical bound to be N/epsilon^2, which leaves out the growth of "
         "the effective dimension.",
-        follows=classical_samples().implies(at_fixed_depth).proved,
+        follows=classical_samples().implies(for_one_target).proved,
     )
     steps.section("What is true with noise")
     steps.argued(

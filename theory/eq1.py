@@ -119,6 +119,7 @@ def _counterexample(steps: Derivation) -> None:
     )
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("Eq. (1): the eigenvalues of the NTK on the circle")
     _shallow(steps)

@@ -40,7 +40,9 @@ def products_are_similar() -> bool:
     shear = sp.Matrix([[1, j], [0, 1]])
     gram = sp.Matrix([[j * transpose, 0], [transpose, 0]])
     fisher = sp.Matrix([[0, 0], [transpose, transpose * j]])
-    return (gram * shear - shear * fisher).expand() == sp.zeros(2)
+    inverse = shear.subs(j, -j)
+    differences = inverse * shear - sp.eye(2), inverse * gram * shear - fisher
+    return all(difference.expand() == sp.zeros(2) for difference in differences)
 
 
 def squared_spread() -> sp.Expr:
@@ -66,6 +68,7 @@ def level_exponent() -> sp.Expr:
     return sp.limit(sp.cancel(k * (level_ratio() - 1)), k, sp.oo)
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("The Fisher matrix in the kernel regime")
     steps.section("A threshold sees whole degrees")

@@ -1,5 +1,7 @@
 """Exact eigenvalues of a dot-product kernel on the hypercube {-1, 1}^d."""
 
+from functools import cache
+
 import sympy as sp
 
 from theory.arccosine import ntk
@@ -24,6 +26,7 @@ def eigenvalue_floor() -> sp.Expr:
     return 2 ** (2 - D) / (sp.pi * k**2) * sp.factorial(k) / d**k
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("Eigenvalues of the NTK on the hypercube")
     dim, order = 6, 3
@@ -45,12 +48,17 @@ def derive() -> Derivation:
         sp.expand(cube_eigenvalue(ntk(2, bias=True), dim, order)),
         "The sum for the paper's kernel.",
     )
-    odd_part = (ntk(2) - ntk(2, -u)).rewrite(sp.asin) / 2
+    odd_part = steps.checked(
+        "odd part at depth 2, no bias",
+        (ntk(2) - ntk(2, -u)).rewrite(sp.asin) / 2,
+        u,
+        "The arc sines cancel.",
+    )
     steps.checked(
         "depth 2, no bias",
-        cube_eigenvalue(sp.expand(odd_part), dim, order),
+        cube_eigenvalue(odd_part, dim, order),
         0,
-        "An odd parity sees only the kernel's odd part, which without the bias is u.",
+        "An odd parity sees only the kernel's odd part.",
     )
     steps.section("Every d, k and depth")
     floor = steps.argued(

@@ -49,11 +49,15 @@ def coded_waves() -> Packing:
     return Packing(L**2 / 20, one_part.nearest / 2, one_part.farthest, one_part.tallest)
 
 
-def coded_waves_are_enough() -> bool:
-    """Whether a greedy code has that many bits. Over L^2 they rise with L: one depth decides."""
+def greedy_bits() -> sp.Expr:
+    """A greedy code for those waves has this many bits or more."""
     parts, letters = (L - 1) / 2, 2 ** (L / 2) / (4 * L)
-    bits = parts / 2 * sp.log(letters / 4, 2)
-    return bool((bits - coded_waves().bits).subs(L, LEAST_CODED_DEPTH) >= 0)
+    return parts / 2 * sp.log(letters / 4, 2)
+
+
+def coded_waves_are_enough() -> bool:
+    """Whether those are as many as it claims. Over L^2 they rise with L: one depth decides."""
+    return bool((greedy_bits() - coded_waves().bits).subs(L, LEAST_CODED_DEPTH) >= 0)
 
 
 def _hat_energy(count: sp.Expr) -> sp.Expr:
@@ -135,9 +139,9 @@ def derive() -> Derivation:
         steps.constant(name, bound.rate)
 
     steps.section("The size of the code of waves")
-    steps.replayed(
-        "bits", coded_waves().bits, "or more, by a greedy choice", follows=coded_waves_are_enough()
-    )
+    steps.argued("bits of a greedy code", greedy_bits(), "or more: each word rules out few others")
+    reason = f"or more, for L >= {LEAST_CODED_DEPTH}"
+    steps.replayed("bits", coded_waves().bits, reason, follows=coded_waves_are_enough())
 
     _record(steps, moving_hat(), "A moving hat, for fixed L, w and R with L >= 2 or w >= 3")
     bound, follows = long_run_bound()

@@ -55,6 +55,7 @@ def simple_bound() -> sp.Expr:
     return scaled.subs({epsilon: sp.S.Half, M: d**k / k**k}) / epsilon**2
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("The parity bound")
     steps.section("The risk")

@@ -79,6 +79,7 @@ def circle_penalty() -> sp.Expr:
     return occam_penalty().as_leading_term(s).subs(s, n * decay_constant() / (k * sigma) ** 2)
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("Eigenvalues as prior variances, and the Occam factor")
     steps.section("Prior variances")

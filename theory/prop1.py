@@ -1,5 +1,7 @@
 """Proposition 1: the NTK's RKHS norm against the Sobolev norm."""
 
+from functools import cache
+
 import sympy as sp
 
 from theory import eq1
@@ -51,6 +53,7 @@ def _shallow_range(steps: Derivation) -> tuple[sp.Expr, sp.Expr]:
     )
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("Proposition 1: the RKHS of the NTK is the Sobolev space H^1")
     steps.section("As displayed")

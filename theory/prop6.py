@@ -1,5 +1,6 @@
 """Proposition 6 replayed: the parity's cost to the kernel, and the network that computes it."""
 
+from functools import cache
 from itertools import product
 
 import sympy as sp
@@ -102,6 +103,7 @@ def _kernel(steps: Derivation) -> None:
     )
 
 
+@cache
 def derive() -> Derivation:
     steps = Derivation("Proposition 6: the parity on the hypercube")
     _kernel(steps)

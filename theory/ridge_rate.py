@@ -19,7 +19,8 @@ from theory.shrinkage import (
     wide_bias,
     x,
 )
-from theory.symbols import L, epsilon, n, sigma, t
+from theory.symbols import epsilon, n, sigma, t
+from theory.theorem2 import PAPERS_NOISE
 
 PROOF = "notes/proofs/ridge-sharp-rate.md"
 
@@ -112,7 +113,7 @@ def _tune(steps: Derivation) -> None:
     )
     steps.computed(
         "at the paper's noise",
-        size.subs({sigma: 6 * L, k_star: lemma1.fundamental()}),
+        size.subs({sigma: PAPERS_NOISE, k_star: lemma1.fundamental()}),
         "With sigma = R = 6L, n/K is of order L^2 and log n of order L, so gamma -> 0 on the "
         "random design.",
     )

@@ -9,6 +9,7 @@ from theory.bounds import Bound, at_most
 from theory.derivation import Derivation, DerivationError, main
 from theory.shrinkage import K, a, b, balance, k_star, kappa, mu_0, shallow_constants
 from theory.symbols import D, L, epsilon, k, n, sigma, t
+from theory.theorem2 import PAPERS_NOISE
 
 PROOF = "notes/proofs/ridge-upper-bound.md"
 
@@ -172,9 +173,10 @@ def _certify(steps: Derivation) -> None:
     steps.section("Numbers: D = 2, epsilon^2 = 1/50, and the paper's own noise sigma = 6L")
     for symbol, value in shallow_constants().items():
         steps.computed(str(symbol), value, "From the closed form of the depth-2 spectrum.")
+    error = sp.Rational(1, 50)
     for depth in (30, 50, 100):
-        size, _ = certificate(depth, 6 * depth, sp.Rational(1, 50))
-        share = sp.Rational(size * 4, 50 * 4**depth).n(3)
+        size, _ = certificate(depth, PAPERS_NOISE.subs(L, depth), error)
+        share = (size * 2**2 * error / 4**depth).n(3)
         steps.computed(
             f"n/(4^L/(D epsilon)^2) at L = {depth}",
             share,

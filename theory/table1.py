@@ -59,12 +59,13 @@ def derive() -> Derivation:
     deepest = {L: DEPTHS[-1]}
     steps.section(f"The ratio at L = {DEPTHS[-1]}")
     most = (table["kernel"] / table["lower"]).subs(deepest)
+    quoted = sp.Integer(10) ** 7
     steps.replayed(
         "in the text",
-        sp.Integer(10) ** 7,
+        quoted,
         f"even against the lower floor the ratio is {float(most):.0f}; "
         f"the kernel's count itself is {float(table['kernel'].subs(deepest)):.1e}",
-        follows=bool(abs(sp.log(most / 10**7, 10)) < 1),
+        follows=bool(abs(sp.log(most / quoted, 10)) < 1),
     )
     kept = steps.computed(
         "with constants", ratio_with_constants(), "as in the proof of Corollary 1"

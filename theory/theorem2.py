@@ -16,6 +16,7 @@ W = sp.Symbol("W", integer=True, positive=True)  # the number of parameters
 V = sp.Symbol("V", integer=True, positive=True)  # the VC dimension
 M = sp.Symbol("M", integer=True, positive=True)  # the size of a packing
 SAWTOOTH = {w: sp.Integer(2), R: 6 * L}  # the class that holds g_L
+PAPERS_NOISE = SAWTOOTH[R]  # the paper takes sigma = R
 
 
 def enough_samples() -> sp.Rel:
@@ -36,9 +37,13 @@ def sample_floor() -> Bound:
     return stated_upper().solve_for(n, epsilon**2, "n_minimax")
 
 
+def cited_vc_dimension() -> Bound:
+    return at_most(V, W * L * sp.log(W))
+
+
 def vc_dimension() -> Bound:
-    """U1: the cited bound W L log W, with the parameters counted."""
-    return at_most(V, W * L * sp.log(W)).using(at_most(W, architecture.most_parameters()))
+    """U1: the cited bound, with the parameters counted."""
+    return cited_vc_dimension().using(at_most(W, architecture.most_parameters()))
 
 
 def massart() -> Bound:
@@ -84,9 +89,13 @@ def uniform_deviation() -> Bound:
     return at_most(RISK, loss_slope(R) * massart().quantity).using(massart())
 
 
+def fast_rate() -> Bound:
+    """U4: the rate V/n, with a logarithm to spare."""
+    return at_most(RISK, R**2 * V * sp.log(n) / n)
+
+
 def fast_rate_follows() -> Decision:
-    """U4: whether that gives the rate V/n, even with a logarithm to spare."""
-    return uniform_deviation().implies(at_most(RISK, R**2 * V * sp.log(n) / n), given=[n >= V])
+    return uniform_deviation().implies(fast_rate(), given=[n >= V])
 
 
 def code_rate() -> sp.Expr:
@@ -94,16 +103,15 @@ def code_rate() -> sp.Expr:
     return 2 * (sp.S.Half - sp.Rational(1, 8)) ** 2
 
 
-def smallest_code() -> sp.Expr:
-    """L2: the fewest words in a greedy code of distance W/8, over all networks.
+def greedy_words(size: int) -> sp.Expr:
+    """L2: a greedy code of distance size/8 has this many or more: each rules out a Hamming ball."""
+    return sp.ceiling(2**size / sum(sp.binomial(size, r) for r in range(math.ceil(size / 8))))
 
-    Each word rules out one Hamming ball. From W = 16 on, `code_rate` gives more than this.
-    """
+
+def smallest_code() -> sp.Expr:
+    """L2: the fewest of those over all networks. From W = 16 on, `code_rate` gives more."""
     fewest_parameters = architecture.scalar_parameters().subs({L: 1, w: 1})
-    return min(
-        sp.ceiling(2**size / sum(sp.binomial(size, r) for r in range(math.ceil(size / 8))))
-        for size in range(fewest_parameters, 16)
-    )
+    return min(map(greedy_words, range(fewest_parameters, 16)))
 
 
 def largest_code() -> Bound:
@@ -129,7 +137,7 @@ def _replay_upper(steps: Derivation) -> None:
     steps.section("Upper bound")
     steps.cited(
         "U1",
-        at_most(V, W * L * sp.log(W)).relation,
+        cited_vc_dimension().relation,
         "Bartlett, Harvey, Liaw and Mehrabian; it bounds the pseudo-dimension too",
     )
     dimension = at_most(V, L**2 * w**2 * sp.log(L * w))
@@ -159,7 +167,7 @@ def _replay_upper(steps: Derivation) -> None:
     fast = fast_rate_follows()
     steps.replayed(
         "U4",
-        at_most(RISK, R**2 * V * sp.log(n) / n).relation,
+        fast_rate().relation,
         f"U2 and U3 give the square root of this rate ({fast.reason})",
         follows=fast.proved,
     )
@@ -179,18 +187,19 @@ def _replay_lower(steps: Derivation) -> None:
         follows=lost.is_zero is True,
     )
     code = at_least("log(M)", code_rate() * W)
+    printed = at_least("log(M)", W * sp.log(2) / 8)
     steps.replayed(
         "L2",
-        at_least("log(M)", W * sp.log(2) / 8).relation,
+        printed.relation,
         f"a greedy code has log(M) >= {code.rate}",
-        follows=bool(code_rate() >= sp.log(2) / 8),
+        follows=bool(code.rate / printed.rate >= 1),
     )
     large = at_least("log(M)", L * w**2)
     steps.replayed(
         "L2",
         large.relation,
         f"W = O(L w^2) is used as a lower bound; scalar layers have {largest_code()}",
-        follows=at_most(W, L * w**2).implies(at_least(W, L * w**2)).proved,
+        follows=at_most(W, large.rate).implies(at_least(W, large.rate)).proved,
     )
     steps.computed("L3, KL", divergence(epsilon**2), "at mean squared distance epsilon^2")
     error = fano_error(sp.log(M) / 4, sp.log(M))
@@ -201,11 +210,12 @@ def _replay_lower(steps: Derivation) -> None:
         follows=bool(smallest_code() >= smallest_packing()),
     )
     risk = risk_from_testing(epsilon**2, sp.S.Half)
+    claimed = sp.Ge(RISK, epsilon**2 / 16)
     steps.replayed(
         "L4",
-        sp.Ge(RISK, epsilon**2 / 16),
+        claimed,
         f"separation epsilon and error 1/2 give {risk}",
-        follows=bool(risk / epsilon**2 >= sp.Rational(1, 16)),
+        follows=bool(risk >= claimed.rhs),
     )
     steps.replayed(
         "L4",

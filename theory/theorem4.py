@@ -10,6 +10,7 @@ from theory.bounds.fano import divergence
 from theory.derivation import Derivation, main
 from theory.shrinkage import b, k_star, kappa, mu_0
 from theory.symbols import D, L, epsilon, k, n, sigma
+from theory.theorem2 import PAPERS_NOISE
 
 delta = sp.Symbol("delta", positive=True)  # share of the mean square that frequency k* holds
 F = sp.Symbol("F", positive=True)  # the integral of the target's square
@@ -17,6 +18,7 @@ N = ridge_upper.N  # a squared RKHS norm: the target's, or the paper's R'^2
 
 # Any error would do. This one is well under the sawtooth's own spread, so it has to be learned.
 FIXED_ERROR = {epsilon: sp.Rational(1, 10)}
+SAMPLE_MEAN_RISK = sigma**2 / n
 
 
 def sawtooth() -> dict[sp.Symbol, sp.Expr]:
@@ -53,7 +55,7 @@ def two_point_risk() -> sp.Expr:
 
 def constant_kernel_breaks_g2() -> Decision:
     """The RKHS of the kernel 1 holds the constants, and the sample mean learns any of them."""
-    return at_most("R_ball", sigma**2 / n).contradicts(stated_ball_risk())
+    return at_most("R_ball", SAMPLE_MEAN_RISK).contradicts(stated_ball_risk())
 
 
 def ntk_ball_risk() -> sp.Expr:
@@ -79,12 +81,12 @@ def stated_ratio() -> Bound:
     return stated_samples() / theorem2.sample_floor()
 
 
-def sawtooth_ratio_at_most(noise: sp.Expr | int = 6 * L) -> Bound:
+def sawtooth_ratio_at_most(noise: sp.Expr | int = PAPERS_NOISE) -> Bound:
     """The ratio at a fixed error, with nothing assumed of n_minimax but that it is at least 1."""
     return ridge_upper.samples(noise) / at_least("n_minimax", 1)
 
 
-def counterexample(noise: sp.Expr | int = 6 * L) -> Decision:
+def counterexample(noise: sp.Expr | int = PAPERS_NOISE) -> Decision:
     """Whether the sawtooth contradicts the theorem, even if its constant depends on D."""
     stated = stated_ratio().substitute(sawtooth() | FIXED_ERROR)
     return sawtooth_ratio_at_most(noise).substitute(FIXED_ERROR).contradicts(stated)
@@ -108,10 +110,10 @@ def _replay(steps: Derivation) -> None:
         eq1.upper_bound().subs(k, k_star),
         "The upper side of Eq. (1), which holds with an absolute constant.",
     )
-    printed = at_least(N, delta * k_star**2 * F / D**2)
+    printed = at_least(N, delta * k_star**2 * F / (2 * sp.pi * D**2))
     steps.replayed(
         "G1",
-        norm_from_one_frequency().relation,
+        printed.relation,
         "The squared RKHS norm N is at least one term of its Mercer series.",
         follows=norm_from_one_frequency().implies(printed).proved,
     )
@@ -121,7 +123,7 @@ def _replay(steps: Derivation) -> None:
         "Le Cam's method on 0 and one function of the ball. Past a distance of sigma^2/n the two "
         "are told apart, so the radius drops out.",
     )
-    reached = at_least("R_ball", sigma**2 / n, [sigma, D])
+    reached = at_least("R_ball", two_point_risk().subs(N, sp.oo), [sigma, D])
     steps.replayed(
         "G2",
         stated_ball_risk().relation,
@@ -153,7 +155,7 @@ def _refute(steps: Derivation) -> None:
     steps.section("Counterexamples")
     steps.computed(
         "the sample mean's risk",
-        sigma**2 / n,
+        SAMPLE_MEAN_RISK,
         f"G2 fails for the constant kernel. Its contradiction is {constant_kernel_breaks_g2()}.",
     )
     steps.computed(
@@ -165,7 +167,7 @@ def _refute(steps: Derivation) -> None:
     steps.checked("its limit", 0 if ntk_breaks_g2() else sp.nan, 0, "Term by term.")
     steps.argued(
         "",
-        ridge_upper.samples(6 * L).relation,
+        ridge_upper.samples(PAPERS_NOISE).relation,
         "The sawtooth, with tuned ridge and the paper's own noise, by the same bound.",
     )
     steps.computed(

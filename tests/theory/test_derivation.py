@@ -8,7 +8,7 @@ import sympy as sp
 from click.testing import CliRunner
 
 from theory import rendering
-from theory.__main__ import list_derivations
+from theory.__main__ import list_derivations, runnable_modules
 from theory.derivation import Derivation, DerivationError, is_identity, main
 from theory.symbols import k, u
 
@@ -162,3 +162,15 @@ def test_the_list_holds_the_derivations_and_no_helper():
     listed = {line.split()[2]: line for line in lines if line.startswith("python -m ")}
     assert "Lemma 1: the sawtooth's Fourier series" in listed["theory.lemma1"]
     assert not {"theory.shrinkage", "theory.rendering", "theory.bounds"} & listed.keys()
+
+
+@pytest.mark.parametrize("module", runnable_modules(), ids=lambda module: module.__name__)
+def test_a_symbol_means_one_thing_and_admits_the_values_put_in_for_it(module):
+    """SymPy simplifies by a symbol's assumptions, but substitutes without a look at them."""
+    displayed = [step.expression for step in module.derive().steps]
+    for expression in displayed:
+        names = [symbol.name for symbol in expression.free_symbols]
+        assert len(set(names)) == len(names), expression
+    declared = [value for value in vars(module).values() if isinstance(value, sp.Symbol)]
+    for symbol in set(declared).union(*(each.atoms(sp.Symbol) for each in displayed)):
+        assert not sp.failing_assumptions(sp.Integer(2), **symbol.assumptions0), symbol

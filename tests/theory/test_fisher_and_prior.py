@@ -1,4 +1,6 @@
+import pytest
 import sympy as sp
+from scipy import stats
 
 from theory import fisher, prior
 from theory.fisher import N
@@ -49,3 +51,31 @@ def test_the_threshold_and_the_penalty():
     share, exponent, on_circle = prior.derive().constants.values()
     assert (share, exponent) == (sp.Rational(1, 2), -d)
     assert on_circle.subs(D, 2) == n / (sp.pi * k * sigma) ** 2  # mu_k ~ 2/(pi k)^2 at depth 2
+
+
+def test_the_worked_harmonic_on_the_circle(shown):
+    # cos^4 = 3/8 + cos(2t)/2 + ..., and a cosine's coefficient is twice its eigenvalue.
+    assert shown(fisher, "u^4 applied to the harmonic (a.y)^2", d=2) == u**2 / 4
+
+
+def test_one_large_degree_attains_the_bound_on_the_squared_errors(shown):
+    """Its N eigenvalues share the trace, here 3."""
+    total = N * (3 / N) ** 2 * fisher.squared_spread()
+    label = "bound on the expected sum of squared errors of the eigenvalues of K/n"
+    assert shown(fisher, label, **{"kappa(1)": 3}) == sp.limit(total, N, sp.oo)
+
+
+def test_the_step_between_the_first_levels_of_the_chord(shown):
+    assert shown(fisher, "relative step to the next plateau", d=2, k=1) == 1 - sp.Rational(3, 15)
+
+
+def test_the_expected_evidence_is_a_divergence_between_normals(shown):
+    small = 1e-3
+    wide, narrow = stats.norm(scale=(1 + small) ** 0.5), stats.norm()
+    divergence = wide.expect(lambda x: wide.logpdf(x) - narrow.logpdf(x), epsabs=1e-13)
+    evidence = shown(prior, "expected evidence for a block that is present", N=3, s=small)
+    assert float(evidence) == pytest.approx(3 * divergence, rel=small)  # a leading term
+
+
+def test_s_is_the_prior_variance_over_that_of_a_mean(shown):
+    assert shown(prior, "s", mu=5, sigma=3, n=36) == 5 / sp.Rational(3**2, 36)

@@ -1,13 +1,15 @@
 """Theorem 4 and its two corollaries: the replay gives the paper's formulas, and marks its steps."""
 
+import itertools
 import math
+import statistics
 
 import pytest
 import sympy as sp
 
-from theory import corollary1, corollary2, remark5, theorem4
+from theory import corollary1, corollary2, remark5, ridge_lower, ridge_upper, theorem4
 from theory.bounds import at_least, at_most
-from theory.shrinkage import K, b, k_star, kappa, mu_0
+from theory.shrinkage import K, a, b, k_star, kappa, mu_0
 from theory.symbols import D, L, R, epsilon, k, n, sigma, t, w
 from theory.theorem4 import F, N, delta
 
@@ -90,6 +92,12 @@ def test_the_ntk_ball_at_a_thousand_points_and_a_hundred_arcs():
     assert float(risk) == pytest.approx(4 * ridge * 1000 + 5 * 4 * 101 / 1000 + unlucky)
 
 
+def test_the_norm_of_a_band_covers_its_constant_and_its_top_mode():
+    constant, top = sp.Rational(3, 2), sp.Rational(1, 5) / 7**2  # their eigenvalues
+    norm = corollary2.band_norm().subs({mu_0: constant, a: sp.Rational(1, 5), K: 7})
+    assert norm == 1 / constant + 1 / top
+
+
 def test_samples_for_a_band_at_unit_constants():
     norm = 1 + 7**2
     arcs = 2 * math.pi * math.sqrt(3 * norm)
@@ -104,12 +112,51 @@ def test_the_growth_and_the_exponents():
     assert corollary2.bernstein_slack().subs({k: 3, t: 2}) == 5**2 - 3**2
 
 
-def test_the_printed_bound_is_met_up_to_depth_nineteen():
+def test_the_printed_bound_is_met_up_to_depth_nineteen(shown):
     """192 * 36 L^2 2^L >= 4^L/0.32 is 2212 L^2 >= 2^L: 8.0e5 > 5.2e5, but 8.8e5 < 1.0e6."""
-    assert corollary1.last_depth_met(0.02, 4) == 19
+    assert shown(corollary1, "last L that meets the printed bound") == 19
 
 
 def test_half_a_sawtooth_has_a_low_dominant_frequency():
     assert remark5.fast_coefficient(3) == remark5.fast_coefficient(5) == 1 / sp.pi**2
     assert remark5.slow_coefficient() == 1 / (2 * sp.pi)
     assert remark5.derive().constants["|c_1| / |c(2^L)|"] == sp.pi / 2
+
+
+def test_the_steps_are_shown_as_the_paper_prints_them(shown):
+    charge = delta * k_star**2 * F / (2 * sp.pi * D**2)
+    assert shown(theorem4, "|c(k*)|^2, at least") == delta * F / (2 * sp.pi)
+    assert shown(theorem4, "G1") == at_least(N, charge).relation
+    assert shown(theorem4, "G3") == at_least("risk", charge / n).relation
+    assert shown(corollary1, "Theta") == at_most("n_KRR", 4**L / (D * epsilon) ** 2).relation
+    lemma = [shown(corollary1, name) for name in ("k_star", "delta", "F")]
+    assert lemma == [2 ** (L - 1), 12 / sp.pi**4, 2 * sp.pi / 3]
+
+
+def test_the_sample_mean_has_the_risk_shown(shown):
+    means = [sum(noise) / 5 for noise in itertools.product((-3, 3), repeat=5)]
+    risk = shown(theorem4, "the sample mean's risk", sigma=3, n=5)
+    assert float(risk) == pytest.approx(statistics.pvariance(means))
+
+
+def test_the_counterexamples_take_the_papers_noise(shown):
+    noisy = ridge_upper.samples().substitute({sigma: 6 * L})
+    assert theorem4.sawtooth_ratio_at_most().rate == noisy.rate
+    assert shown(corollary1, "sigma = 6L") == shown(theorem4, "", 2) == noisy.relation
+    assert shown(corollary1, "no noise") == ridge_upper.samples().substitute({sigma: 0}).relation
+
+
+def test_the_fixed_error_is_one_that_the_lower_bound_covers():
+    assert 0 < (epsilon**2).subs(theorem4.FIXED_ERROR) < ridge_lower.largest_error()
+
+
+@pytest.mark.parametrize(("kernel_depth", "last"), [(2, 17), (3, 18), (10, 22), (11, 23)])
+def test_a_deeper_kernel_meets_the_printed_bound_for_longer(kernel_depth, last):
+    """As above, the condition is 138.24 D^2 L^2 >= 2^L."""
+    scale = 192 * 36 * 0.02 * kernel_depth**2
+    assert scale * last**2 >= 2**last and scale * (last + 1) ** 2 < 2 ** (last + 1)
+    assert corollary1.last_depth_met(0.02, kernel_depth) == last
+
+
+def test_half_a_sawtooth_is_hard_below_half_its_squared_coefficient(step_of):
+    assert f"errors under {sp.pi**-4 / 2} " in step_of(remark5, "").reason

@@ -8,7 +8,9 @@ import sympy as sp
 
 from theory import hypercube, parity, prop6
 from theory.arccosine import ntk
-from theory.symbols import D, d, epsilon, k, n, sigma
+from theory.arccosine.bracket import mu
+from theory.bounds import at_least
+from theory.symbols import D, d, epsilon, k, n, sigma, u
 
 
 def test_the_bracket():
@@ -56,3 +58,25 @@ def test_the_replay_marks_the_two_broken_steps():
 def test_the_size_of_the_tree(order, depth, neurons):
     assert prop6.tree_depth().subs(k, order) == depth
     assert prop6.tree_neurons(prop6.tree_depth()).subs(k, order) == neurons
+
+
+def test_the_worked_eigenvalue_by_a_sum_over_the_corners(shown):
+    corners = np.array(list(product((1, -1), repeat=6)))
+    kernel = sp.lambdify(u, ntk(2, bias=True))(corners.mean(axis=1))
+    expected = np.mean(kernel * corners[:, :3].prod(axis=1))
+    assert float(shown(hypercube, "depth 2, with bias")) == pytest.approx(expected)
+    assert shown(hypercube, "floor") == (mu >= hypercube.eigenvalue_floor())
+    assert shown(hypercube, "ceiling") == (mu <= hypercube.eigenvalue_ceiling())
+    assert shown(prop6, "range of d^k mu") == tuple(hypercube.derive().constants.values())
+
+
+def test_the_risk_along_one_direction(shown):
+    """A gain of 1/2 on a singular value of 3 returns 3/2 of the signal, and 1/2 of the noise."""
+    risk = shown(parity, "risk along one singular direction", a=0.5, x=9, M=5, sigma=3)
+    assert float(risk) == pytest.approx((1.5 - 1) ** 2 / 5 + 1.5**2)
+    assert shown(parity, "for epsilon <= 1/2") == (n >= parity.simple_bound())
+
+
+def test_the_proposition_is_replayed_as_printed():
+    assert prop6.stated_bound() == at_least("n_KRR", d**k / epsilon**2, [k, sigma, D])
+    assert prop6.ball_risk().rate == d**k / n

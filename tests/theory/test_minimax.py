@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 import sympy as sp
+from scipy import stats
 from scipy.optimize import brentq
 from sympy import Rational, log
 
@@ -99,11 +100,6 @@ def test_counterexamples_leave_no_constant():
     shallow = examples[1].largest_constant.subs(L, 1)
     limit = sp.limit(shallow * (w**4 / log(w)) ** Rational(1, 3), w, sp.oo)
     assert limit == 1
-    small, _, tiny = counterexamples.derive().constants.values()
-    size = 100**2 * math.log(100)
-    risk = 1 / (3 * size ** (2 / 3)) + (size ** (1 / 3) + 1) * (4 + 1 / math.e) / size
-    assert float(small) == pytest.approx(risk * size / 100**2, rel=0.01)  # two digits are kept
-    assert tiny < 1e-6
 
 
 def test_a_compatible_upper_bound_is_no_counterexample():
@@ -161,3 +157,71 @@ def test_what_survives():
     assert minimax_lower.long_run_bound()[0].rate == R**2 * log(n) / (128 * n)
     assert minimax_lower.sawtooth_class_samples().rate == log(2) * L**3 / epsilon**2
     assert minimax_lower.at_the_papers_noise(minimax_lower.waves()).implies(stated_lower()).false
+
+
+@pytest.mark.parametrize("z", [-1, 4])
+def test_the_layer_shown_is_a_relu_layer(shown, z):
+    layer = PiecewiseLinear.shallow([(3, 2, 5)], 7, 11)
+    at = {"z": z, "v": 3, "a": 2, "b": 5, "c": 7, "c_0": 11}
+    assert shown(architecture, "s(z)", **at) == layer(z)
+    assert shown(architecture, "new layer at eta^(l-1) z", eta=2, l=3, **at) == 2**3 * layer(z)
+
+
+def test_a_line_attains_the_bound_on_a_layers_slope_and_a_constant_does_not(shown):
+    for layer in PiecewiseLinear.line(3, 0), PiecewiseLinear.line(0, 2):
+        at = {"Lip(s)": layer.lipschitz(), "||s||": layer.variation_norm()}
+        assert shown(lipschitz, "slope", **at) == sp.true
+
+
+def test_the_steps_of_the_upper_bound_against_its_proof(shown):
+    assert shown(minimax_upper, "Z", Delta=3, xi=5) == (5 - 3) ** 2 - 5**2
+    tilt = 1 / (4 * (2**2 + 1))
+    moment = stats.norm(0, 2).expect(lambda xi: math.exp(-tilt * (9 - 6 * xi)), lb=-40, ub=40)
+    exponent = shown(minimax_upper, "log E exp(-lambda Z)", Delta=3, sigma=2, R=1)
+    assert float(exponent) == pytest.approx(math.log(moment))
+    assert shown(minimax_upper, "risk bound", delta=3, h=7, sigma=2, R=3, n=16) == 4 * 9 + 13 * 7
+    assert shown(minimax_upper, "most sign patterns", m=3, d=5, W=4) == 2 * (30 * sp.E) ** 4
+    assert shown(minimax_upper, "bound on h", L=2, w=3, W=5, n=4, h=7) == (
+        3 * 5 * log(520 * sp.E * 2 * 3 * 8 * 7)
+    )
+
+
+def test_the_counterexamples_against_their_page():
+    order = counterexamples.regressogram_order().rate.subs({slope: 24, R: 3, n: 27})
+    assert order == Rational(9, 27) + 4
+    for width in 100, 10_000, 1_000_000:
+        size = width**2 * math.log(width)
+        risk = 1 / (3 * size ** (2 / 3)) + (size ** (1 / 3) + 1) * (4 + 1 / math.e) / size
+        bound = counterexamples.derive().constants[f"bound on c, from L = 1 and w = {width}"]
+        assert float(bound) == pytest.approx(risk * size / width**2, rel=0.01)  # two digits
+
+
+def test_the_packings_have_the_distances_and_the_ranges_of_their_page(shown, step_of):
+    distances = [shown(minimax_lower, "squared distances / A^2", i, M=1) for i in range(5)]
+    assert [tuple(map(str, pair)) for pair in distances] == [
+        ("1/9", "1"),
+        ("4/27", "1/6"),
+        ("2/27", "1/6"),
+        ("1/24", "1/3"),
+        ("2/3", "2/3"),
+    ]
+    ranges = [step_of(minimax_lower, "at sigma = R", i).reason for i in (0, 2, 3)]
+    assert ranges == ["for n >= 1", "for n >= L**2", "for n >= m**5"]
+    assert shown(minimax_lower, "least testing error", M=4).simplify() == Rational(1, 4)
+
+
+@pytest.mark.parametrize("depth", [40, 41, 64, 65])
+def test_the_code_of_waves_against_a_count_of_its_letters(depth):
+    parts = depth // 2
+    top = 2 ** (depth - parts) // parts
+    letters = len(range(top // 4 * 2 + 2, top + 1, 2))  # even, with a speed from 1/2 to 1
+    counted = math.log2(letters**parts) - math.log2(2**parts * letters ** (parts / 2))
+    bits = float(minimax_lower.greedy_bits().subs(L, depth))
+    assert depth**2 / 20 <= bits <= counted
+    assert bits == pytest.approx((depth - 1) / 4 * (depth / 2 - 4 - math.log2(depth)))
+
+
+def test_a_shallow_code_of_waves_is_too_small(monkeypatch):
+    """At L = 20 the greedy code has 8 bits, where 20 are claimed."""
+    monkeypatch.setattr(minimax_lower, "LEAST_CODED_DEPTH", 20)
+    assert not minimax_lower.coded_waves_are_enough()

@@ -1,13 +1,16 @@
 """The bounds on ridge regression, against formulas worked by hand and against mpmath's sums."""
 
+import math
+
 import mpmath as mp
 import pytest
 import sympy as sp
+from scipy.optimize import minimize_scalar
 
 from theory import regimes, ridge_lower, ridge_rate, ridge_upper, saturation, shrinkage
 from theory.ridge_upper import N, m
 from theory.shrinkage import A, K, a, b, k_star, kappa, mu_0, ridge, x
-from theory.symbols import D, L, epsilon, n, sigma
+from theory.symbols import D, L, epsilon, k, n, sigma
 
 pi, third = sp.pi, sp.Rational(1, 3)
 POINT = {a: 0.3, b: 0.8, A: 0.4, mu_0: 1.3, kappa: 3, ridge: 0.01, K: 70, k_star: 16, n: 900}
@@ -81,9 +84,8 @@ def test_formulas(derived, expected):
         (regimes, "K at ridge sigma^2/n", sp.sqrt(A / (sigma**2 / n))),
     ],
 )
-def test_recorded_steps(module, label, expected):
-    (step,) = (step for step in module.derive().steps if step.label == label)
-    assert value(step.expression) == pytest.approx(value(expected), rel=1e-12)
+def test_recorded_steps(shown, module, label, expected):
+    assert value(shown(module, label)) == pytest.approx(value(expected), rel=1e-12)
 
 
 def test_recorded_constants():
@@ -92,10 +94,11 @@ def test_recorded_constants():
     assert (risk, size) == pytest.approx((2 / 3 * 6**0.25, (32 / 27) ** (1 / 3)))
 
 
-def test_the_certified_sizes_are_compared_with_the_printed_bound():
-    size, _ = ridge_upper.certificate(100, 600, sp.Rational(1, 50))
-    share = ridge_upper.derive().steps[-1].expression
-    assert float(share) * 4**100 / (2**2 * 0.02) == pytest.approx(size, rel=5e-3)  # three digits
+@pytest.mark.parametrize("depth", [30, 50, 100])
+def test_the_certified_sizes_are_compared_with_the_printed_bound(shown, depth):
+    size, _ = ridge_upper.certificate(depth, 6 * depth, sp.Rational(1, 50))
+    share = shown(ridge_upper, f"n/(4^L/(D epsilon)^2) at L = {depth}")
+    assert float(share) * 4**depth / (2**2 * 0.02) == pytest.approx(size, rel=5e-3)  # three digits
 
 
 @pytest.mark.parametrize("bandwidth", [0.1, 1, 7])
@@ -197,3 +200,44 @@ def test_regimes(estimator, sawtooth, smooth, outcomes):
     found = [decide(limit) for limit in limits for decide in (regime.corollary1, regime.theorem4)]
     assert [outcome.split()[0] for outcome in [*found, regime.corollary2()]] == outcomes.split()
     assert regime.noisy == (estimator != "tuned or no ridge")
+
+
+def test_the_inequalities_are_those_of_the_proofs(shown):
+    share, power, risk, whole, sampled, slope = sp.symbols("l_k p_k risk U U_n U_1", positive=True)
+    assert shown(ridge_lower, "", 0) == (risk >= power * (1 - share) ** 2)
+    assert shown(ridge_upper, "", 0) == (sp.Symbol("mu_k") <= b / k**2)
+    assert shown(ridge_upper, "", 1) == (whole <= 4 * sampled + (2 * pi / m) ** 2 * slope)
+    assert shown(ridge_upper, "kappa") == 3
+
+
+def test_the_quoted_samples_per_period_by_a_direct_search():
+    def per_period(width):  # the risk is the bias plus pi s x/2, and n/(sigma^2 k*) is 1/s
+        bias = 8 / math.pi**4 * sum((j**2 + width**2) ** -2 for j in range(1, 2000, 2))
+        return math.pi * width / 2 / (0.02 - bias)
+
+    least = minimize_scalar(per_period, bounds=(1.3, 3)).fun
+    *_, quoted = ridge_rate.derive().constants.values()
+    assert float(quoted) == pytest.approx(least, rel=1e-5)  # six digits are kept
+
+
+@pytest.mark.parametrize(
+    ("sawtooth", "outcomes"),
+    [
+        (4**L / epsilon**2, ["true", "true", "true"]),
+        (4**L / epsilon, ["true", "false", "true"]),
+        (4**L / (L**5 * epsilon**2), ["false", "true", "not decided"]),
+        (4**L / (L**6 * epsilon**2), ["false", "true", "false"]),
+    ],
+)
+def test_regimes_at_the_edge_of_the_printed_bounds(sawtooth, outcomes):
+    regime = regimes.Regime("", True, sawtooth, sp.oo)
+    assert outcomes == [
+        regime.corollary1(regimes.FIXED_ERROR),
+        regime.corollary1(regimes.VANISHING_ERROR),
+        regime.theorem4(regimes.FIXED_ERROR),
+    ]
+
+
+def test_every_regime_is_shown():
+    steps = [step for step in regimes.derive().steps if step.label == "order of n on the sawtooth"]
+    assert [step.expression for step in steps] == [each.sawtooth for each in regimes.regimes()]
