@@ -153,3 +153,23 @@ def test_the_arc_cosine_derivation():
 def test_fractional_terms():
     series = 1 - t + 3 * t ** sp.Rational(5, 2) + (1 + sp.pi) * sp.sqrt(t)
     assert arccos.fractional_terms(series) == [(sp.S.Half, 1 + sp.pi), (sp.Rational(5, 2), 3)]
+
+
+def test_the_hypotheses_of_the_induction_are_the_series_at_depth_two():
+    """k1(-cos phi) = (sin phi - phi cos phi)/pi and k0(-cos phi) = phi/pi."""
+    steps, _ = recorded(arccos)
+    s, e, c, value = sp.symbols("s e c T", real=True)
+    assert steps["S_2 + O(phi^4)"].expression == phi**3 / (3 * sp.pi)
+    assert steps["T_2 + O(phi^2)"].expression == -phi / sp.pi
+    assert steps["S_l + O(phi^4)"].expression == s + e * phi**3
+    assert steps["T_l + O(phi^2)"].expression == value + c * phi
+    assert steps["a_D + O(phi^3)"].expression.subs(D, 2) == phi - phi**2 / (3 * sp.pi)
+    assert steps["T_D + O(phi^2)"].expression.subs(D, 2) == 2 - phi / sp.pi
+
+
+@pytest.mark.parametrize("start", [0, 1, 2])
+def test_the_range_at_depth_two_is_that_of_the_eigenvalues(start):
+    weighted = (spectrum("A", 2) * (1 + np.arange(TOP + 1) ** 2))[start:]
+    low, high = shallow_range(1 + k**2, start)
+    assert float(high) == pytest.approx(weighted.max(), rel=1e-9)
+    assert float(low) == pytest.approx(weighted.min(), rel=1e-4)  # approached as 1/k**2

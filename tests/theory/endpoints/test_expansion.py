@@ -184,3 +184,20 @@ def test_the_kernels_at_an_antipodal_cosine_follow_the_recursion(layer):
 def test_the_kernels_at_the_special_cosines_are_exact(cosine):
     assert K0(cosine) == sp.Rational(cosine + 1, 2)
     assert K1(cosine) == {-1: 0, 0: 1 / sp.pi, 1: 1}[cosine]
+
+
+@pytest.mark.parametrize("factor", [1, 2, HALF])
+def test_a_very_high_root_is_exact_where_nothing_needs_factoring(factor):
+    """The amplitudes of deep step kernels are such roots."""
+    with ctx.workprec(PRECISION):
+        root = Coefficient.of(factor * sp.pi) ** Fraction(1, 4096)
+        assert constant_ball(root.exact() ** 4096).overlaps(constant_ball(factor * sp.pi))
+        assert (Coefficient.of(sp.Rational(3, 7)) ** Fraction(1, 4096)).exact().is_Dummy
+
+
+@pytest.mark.parametrize(
+    "number", [Gain(7), Ntk(4, 1, THIRD), Step(3, 1 - sp.S(10) ** -40)], ids=str
+)
+def test_a_deep_constant_has_all_the_digits_asked_for(number):
+    with ctx.workprec(1000):
+        assert abs(arb(str(number.n(60))) / constant_ball(number) - 1) < 1e-58

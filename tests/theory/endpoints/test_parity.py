@@ -2,8 +2,10 @@ import pytest
 import sympy as sp
 
 from theory.endpoints.kernels import K0, K1, Nngp
-from theory.endpoints.parity import degree_bound, is_polynomial, parity_part
+from theory.endpoints.parity import _term_count, degree_bound, is_polynomial, parity_part
 from theory.symbols import u
+
+a, b, c = sp.symbols("a b c")
 
 
 @pytest.mark.parametrize(
@@ -57,3 +59,18 @@ def test_no_polynomial_up_to_twice_the_suggested_degree_plus_32_is_missed(monkey
 def test_the_bound_multiplies_through_a_composition():
     assert degree_bound(sp.cos(5 * sp.acos(u**3))) >= 15
     assert degree_bound((1 + u**3) ** sp.Rational(-5, 2)) == 8
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [a, a + b + c, (a + b) * (c + u + 1), (a + b + c) ** 4, (a + b) ** 3 * (c + u) + 1],
+    ids=str,
+)
+def test_the_count_of_terms_is_exact_where_none_merge(formula):
+    terms = len(sp.Add.make_args(sp.expand(formula)))
+    assert _term_count(formula) == _term_count(sp.sin(formula)) == terms
+
+
+def test_the_count_of_terms_covers_denominators_and_roots():
+    assert _term_count((a + b) ** -5) == 6
+    assert _term_count(sp.sqrt(a + b + c)) == 3

@@ -76,6 +76,12 @@ def test_a_branch_is_chosen_by_a_gap_far_below_the_working_precision():
     assert without_kinks(sp.Min(larger, smaller)) == smaller
 
 
+def test_running_out_of_evaluations_proves_nothing(monkeypatch):
+    monkeypatch.setattr("theory.endpoints.regularity._MAX_EVALUATIONS", 100)
+    with pytest.raises(ValueError, match="could not prove"):
+        require_analytic(sp.Abs(u - sp.Rational(1, 3)))
+
+
 # Each is a kernel by Schoenberg's theorem; together they use every rule.
 MONOTONE = [
     sp.exp(-sp.sqrt(1 - u)),

@@ -180,9 +180,10 @@ def test_a_high_power_against_the_binomial_theorem(power):
     assert beyond == 0
 
 
-def test_a_smooth_part_is_resolved_beside_a_singular_one():
-    """The odd part of k1 is u/2, so only exp(u) is left at this degree: about 1e-190."""
-    assert_encloses(sphere_enclosures(K1(u) + sp.exp(u), 2, [101])[0], arb(1).bessel_i(101))
+@pytest.mark.parametrize("singular", [K1(u), sp.Abs(u), sp.sqrt(1 - u**2), sp.asin(u**2)], ids=str)
+def test_a_smooth_part_is_resolved_beside_a_singular_one(singular):
+    """The odd part of `singular` is linear, so only exp(u) is left at this degree: about 1e-190."""
+    assert_encloses(sphere_enclosures(singular + sp.exp(u), 2, [101])[0], arb(1).bessel_i(101))
 
 
 @pytest.mark.parametrize("accuracy", [2, 150])
