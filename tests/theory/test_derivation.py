@@ -2,12 +2,13 @@
 
 import json
 import sys
+from dataclasses import FrozenInstanceError
 
 import pytest
 import sympy as sp
 from click.testing import CliRunner
 
-from theory import rendering
+from theory import minimax_counterexamples, regimes, rendering
 from theory.__main__ import list_derivations, runnable_modules
 from theory.derivation import Derivation, DerivationError, is_identity, main
 from theory.symbols import k, u
@@ -174,3 +175,13 @@ def test_a_symbol_means_one_thing_and_admits_the_values_put_in_for_it(module):
     declared = [value for value in vars(module).values() if isinstance(value, sp.Symbol)]
     for symbol in set(declared).union(*(each.atoms(sp.Symbol) for each in displayed)):
         assert not sp.failing_assumptions(sp.Integer(2), **symbol.assumptions0), symbol
+
+
+def test_a_cached_result_cannot_be_changed_under_its_other_readers():
+    for shared, name in (
+        (regimes.derive().steps[0], "basis"),
+        (regimes.regime("no ridge"), "noisy"),
+        (minimax_counterexamples.any_radius(), "heading"),
+    ):
+        with pytest.raises(FrozenInstanceError):
+            setattr(shared, name, None)

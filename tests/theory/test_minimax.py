@@ -207,6 +207,7 @@ def test_the_packings_have_the_distances_and_the_ranges_of_their_page(shown, ste
     ]
     ranges = [step_of(minimax_lower, "at sigma = R", i).reason for i in (0, 2, 3)]
     assert ranges == ["for n >= 1", "for n >= L**2", "for n >= m**5"]
+    assert step_of(minimax_lower, "bits").reason.endswith("L >= 40")
     assert shown(minimax_lower, "least testing error", M=4).simplify() == Rational(1, 4)
 
 
