@@ -30,10 +30,13 @@ class Reach:
         self._lines.read()
 
     def tests_of(self, mutant):
-        """Those that enter its function, or its file for a constant, with their CPU seconds."""
+        """Those that enter its function, or its file for a constant, with their CPU seconds.
+
+        Code that runs only on import is entered by none, so all are tried.
+        """
         by_line = self._lines.contexts_by_lineno(str(Path(mutant.path).resolve()))
         tests = {test for line in mutant.scope for test in by_line.get(line, ())}
-        return {test: self.seconds[test] for test in tests & self.seconds.keys()}
+        return {test: self.seconds[test] for test in tests & self.seconds.keys()} or self.seconds
 
 
 class _Tracer:

@@ -33,7 +33,7 @@ CONTEXT.set_forkserver_preload(_LIBRARIES)
 
 
 class Outcome(NamedTuple):
-    status: str  # "survived", "failed", "hung", or "not run" where no test reaches the mutant
+    status: str  # "survived", "failed" or "hung"
     test: str = ""  # the one that failed or hung; empty if nothing could be imported
 
     @property
@@ -43,8 +43,6 @@ class Outcome(NamedTuple):
 
 def trial(tests, path=None, source=None):
     """Run `tests`, from ids to their usual CPU seconds, in order, with `source` for `path`."""
-    if not tests:
-        return Outcome("not run")
     current = CONTEXT.Array("c", 2000, lock=False)
     process = CONTEXT.Process(target=_run, args=(tests, path, source, current))
     process.start()
