@@ -34,8 +34,11 @@ class Comparison:
     accuracy: str
 
 
-def measure(function, repeats=5, patience=3.0):
-    """The best wall time of `repeats` calls, or fewer once they have taken `patience` seconds."""
+def measure(function, repeats=5, patience=15.0):
+    """The best wall time of `repeats` calls, or fewer once they have taken `patience` seconds.
+
+    A first call can spend seconds waiting for a virtual machine to map fresh memory.
+    """
     process, finished = psutil.Process(), threading.Event()
     readings = [process.memory_info().rss]
 
