@@ -73,7 +73,7 @@ def _cholesky(x, y, solve=_by_scipy):
         system.flat[:: len(x) + 1] += len(x) * RIDGE
         return measure(lambda: solve(system.T, y), repeats=1)
 
-    return min((once() for _ in range(3 if len(x) < 10_000 else 1)), key=lambda run: run.seconds)
+    return min((once() for _ in range(3 if len(x) < 16_000 else 1)), key=lambda run: run.seconds)
 
 
 def _then(gram, solve):
@@ -94,6 +94,6 @@ def _iterative(n):
         return Comparison(case, ours, f"Cholesky needs {8 * n * n / 1e9:.0f} GB", None, accuracy)
     # SciPy 1.17's threaded Cholesky ends in a segmentation fault at n = 37,947.
     library, method = ("SciPy", _by_scipy) if n < 16_000 else ("torch", _by_torch)
-    gram, solve = measure(lambda: NTK(DEPTH)(x).shape, repeats=1), _cholesky(x, y, method)
+    gram, solve = measure(lambda: NTK(DEPTH)(x).shape), _cholesky(x, y, method)
     peer, accuracy = _then(gram, solve), f"{accuracy}; {_agreement(ours, solve)}"
     return Comparison(case, ours, f"our Gram matrix + {library}'s Cholesky", peer, accuracy)
