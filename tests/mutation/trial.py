@@ -7,7 +7,9 @@ import multiprocessing
 import os
 import resource
 import signal
+import threading
 from importlib.machinery import SourceFileLoader
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +32,8 @@ _GRACE, _SLOWDOWN = 15, 5
 
 CONTEXT = multiprocessing.get_context("forkserver")
 CONTEXT.set_forkserver_preload(_LIBRARIES)
+# start() polls every child. If two threads poll one, its exit code reads 255: a false catch.
+_POLLING = threading.Lock()
 
 
 class Outcome(NamedTuple):
@@ -45,8 +49,11 @@ def trial(tests, path=None, source=None):
     """Run `tests`, from ids to their usual CPU seconds, in order, with `source` for `path`."""
     current = CONTEXT.Array("c", 2000, lock=False)
     process = CONTEXT.Process(target=_run, args=(tests, path, source, current))
-    process.start()
-    process.join()
+    with _POLLING:
+        process.start()
+    wait([process.sentinel])
+    with _POLLING:
+        process.join()
     if process.exitcode in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         return Outcome("survived")
     status = "hung" if process.exitcode == -signal.SIGPROF else "failed"
