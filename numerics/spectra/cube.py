@@ -7,7 +7,7 @@ import numpy as np
 
 from numerics.arguments import require_integer
 from numerics.kernels import Kernel
-from numerics.kernels.gram import cube_angles
+from numerics.kernels.tiles import cube_angles
 from numerics.spectra.panels import panel_count, sample
 from numerics.spectra.spectrum import EPSILON, Spectrum, checked_degrees, from_orthonormal
 

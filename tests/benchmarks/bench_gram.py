@@ -12,18 +12,19 @@ from numerics.kernels import NTK
 from tests.benchmarks.harness import Comparison, Measurement, measure
 from tests.numerics.kernels.fifty_digits import entry
 
-DIM = 30
+# In low dimension every tile holds nearly parallel pairs, which cost more.
+CASES = ("sphere", 30, 4), ("sphere", 3, 4), ("cube", 30, 4), ("sphere", 30, 32)
 CORNER = 16  # accuracy is judged on this many rows and columns, which hold the hard pairs
 
 
 def compare(work, options):
     n = round(5000 * work**0.5)
-    for domain, depth in ("sphere", 4), ("cube", 4), ("sphere", 32):
-        yield _compare(_points(domain, n), domain, depth, options.neural_tangents)
+    for domain, dim, depth in CASES:
+        yield _compare(_points(domain, n, dim), domain, depth, options.neural_tangents)
 
 
-def _points(domain, n):
-    x = np.random.default_rng(0).standard_normal((n, DIM))
+def _points(domain, n, dim):
+    x = np.random.default_rng(0).standard_normal((n, dim))
     x[1:6] = x[0] + np.logspace(-1, -10, 5)[:, None] * x[1:6]
     x[6:9] = -x[3:6]
     x = np.sign(x) if domain == "cube" else x
@@ -34,7 +35,8 @@ def _compare(x, domain, depth, python):
     exact = np.array([[entry(a, b, depth)[1] for b in x[:CORNER]] for a in x[:CORNER]])
     ours = measure(lambda: NTK(depth)(x))
     size, ours.result = ours.result.nbytes, ours.result[:CORNER, :CORNER].copy()
-    case = f"Gram matrix, {domain}, depth {depth}, n = {len(x):,} ({size / 1e6:,.0f} MB)"
+    n, dim = x.shape
+    case = f"Gram matrix, {domain}, d = {dim}, depth {depth}, n = {n:,} ({size / 1e6:,.0f} MB)"
     accuracy = f"off 50-digit values by {abs(ours.result - exact).max():.0e}"
     if python is None:
         return Comparison(case, ours, "needs --neural-tangents", None, accuracy)

@@ -46,6 +46,18 @@ def test_entries_match_fifty_digits_in_small_and_large_matrices(depth, dim, bias
         assert NNGP(depth)(points)[0, : len(x)] == pytest.approx(nngp, abs=PROMISED, rel=0)
 
 
+@pytest.mark.parametrize("depth", [1, 4, 32])
+@pytest.mark.parametrize("bias", [False, True])
+@pytest.mark.parametrize("largest", [0.8, math.cos(0.125), 1])
+def test_entries_match_fifty_digits_across_the_table_of_cosines(depth, bias, largest):
+    cosines = np.linspace(-largest, largest, 2**14)
+    x, y = np.array([[1.5, 0]]), np.column_stack([cosines, np.sqrt(1 - cosines**2)])
+    chosen = [*range(0, len(y), 1111), -200, -65, -1]
+    nngp, ntk = np.array([entry(x[0], row, depth, bias) for row in y[chosen]]).T
+    assert NTK(depth, bias)(x, y)[0, chosen] == pytest.approx(ntk, abs=PROMISED, rel=0)
+    assert NNGP(depth)(x, y)[0, chosen] == pytest.approx(nngp, abs=PROMISED, rel=0)
+
+
 @pytest.mark.parametrize("bias", [False, True])
 @pytest.mark.parametrize("corners", [False, True])
 @pytest.mark.parametrize("threads", [1, 2])

@@ -43,6 +43,8 @@ def test_a_table_refines_until_it_reaches_rounding(frequency):
     angles = torch.linspace(0, math.pi, 10_001, dtype=torch.float64)
     table = Table(lambda angle: 1 / (1 + frequency * angle))
     assert (table(angles) - 1 / (1 + frequency * angles)).abs().max() < 4e-15
+    cosines = math.cos(1 / 8) * torch.linspace(-1, 1, 10_001, dtype=torch.float64)
+    assert (table.at_cosines(cosines) - 1 / (1 + frequency * cosines.acos())).abs().max() < 4e-15
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1e30])
