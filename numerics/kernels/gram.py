@@ -11,6 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from numerics.kernels.near import NearPairs, angles_by_chord, take_near_pairs
 from numerics.kernels.rows import Rows
 from numerics.kernels.table import Profile
 from numerics.kernels.tiles import Evaluator, evaluator
@@ -24,6 +25,8 @@ _TILE_TEMPORARIES = 16
 _TILES_PER_BAND = 5
 # Python threads share the tiles. With more than a few, they would queue for the interpreter.
 _MAX_THREADS = 4
+# Near pairs wait until there are this many: a few at a time would be all interpreter overhead.
+_NEAR_BATCH = 2**13
 
 
 class Term(NamedTuple):
@@ -72,20 +75,56 @@ def _fill_strip(
     gram: Tensor, terms: Sequence[Term], method: Evaluator, left: Rows, right: Rows, rows: slice
 ) -> None:
     """Replace the cosines in `rows` by the kernel's values, and mirror them if symmetric."""
-    side = rows.stop - rows.start
-    x, scaled = left.directions[rows], not (left.on_sphere and right.on_sphere)
+    side, top = rows.stop - rows.start, rows.start
     # A short strip takes wider tiles, so that one point against many is not a loop of tiny steps.
-    step = side**2 // len(x)
-    for start in range(rows.start if left is right else 0, len(right), step):
+    step = side**2 // len(gram[rows])
+    starts = range(top if left is right else 0, len(right), step)
+    waiting: list[NearPairs] = []
+    for start in starts:
         columns = slice(start, start + step)
-        tile = gram[rows, columns]
-        parts = method.evaluate(tile, x, right.directions[columns])
-        for term, part in zip(terms, parts, strict=True):
-            if term.homogeneous and scaled:
-                part.mul_(left.norms[rows, None]).mul_(right.norms[columns])
-        values = reduce(torch.add, parts)
-        if left is right and start == rows.start:
+        tile = cosines = gram[rows, columns]
+        if method.limit is not None:
+            cosines = tile.contiguous()
+            if near := take_near_pairs(cosines, method.limit, top, start):
+                waiting.append(near)
+        values = _sum(terms, method.evaluate(cosines), left, right, (rows, None), columns)
+        if left is right and start == top:
             values = values.triu() + values.triu(1).T
         elif left is right:
             gram[columns, rows] = values.T
         tile.copy_(values)
+        count = sum(near.rows.numel() for near in waiting)
+        if count >= (1 if start == starts[-1] else _NEAR_BATCH):
+            pairs = NearPairs(*map(torch.cat, zip(*waiting, strict=True)))
+            _fill_near(gram, terms, left, right, pairs, room=tile.numel())
+            waiting.clear()
+
+
+def _fill_near(
+    gram: Tensor, terms: Sequence[Term], left: Rows, right: Rows, pairs: NearPairs, room: int
+) -> None:
+    if left is right:
+        upper = (pairs.rows <= pairs.columns).nonzero().flatten()
+        pairs = NearPairs(*(part.index_select(0, upper) for part in pairs))
+    angles = angles_by_chord(pairs, left.directions, right.directions, room)
+    parts = [term.profile(angles) for term in terms]
+    values = _sum(terms, parts, left, right, pairs.rows, pairs.columns)
+    gram[pairs.rows, pairs.columns] = values
+    if left is right:
+        gram[pairs.columns, pairs.rows] = values
+
+
+def _sum(
+    terms: Sequence[Term],
+    parts: Sequence[Tensor],
+    left: Rows,
+    right: Rows,
+    rows: Tensor | tuple[slice, None],
+    columns: Tensor | slice,
+) -> Tensor:
+    """The kernel's entries at these places, from each term's profile there."""
+    if not (left.on_sphere and right.on_sphere):
+        for term, part in zip(terms, parts, strict=True):
+            if term.homogeneous:
+                part.mul_(left.norms[rows]).mul_(right.norms[columns])
+    return reduce(torch.add, parts)

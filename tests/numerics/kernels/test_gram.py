@@ -221,6 +221,20 @@ def test_shortcuts_are_not_taken_for_rows_that_nearly_qualify():
     assert NTK(1)(x, x[:1])[[0, -1], 0] == pytest.approx([2, 7])
 
 
+@pytest.mark.parametrize("spread", [1e-9, 0.3, 10])
+def test_near_pairs_reach_their_own_entries_however_many_a_tile_holds(spread):
+    x = np.array([1.0, 0, 0]) + spread * unit_rows(600, 3)
+    x[::3] *= -1
+    x /= np.linalg.norm(x, axis=1, keepdims=True)
+    lengths = np.random.default_rng(2).uniform(0.5, 1, (600, 1))
+    kernel, angles = NTK(3), 2 * np.arctan2(cdist(x, x), cdist(x, -x))
+    exact = lengths * kernel.profile(angles) * lengths.T
+    gram = kernel(lengths * x)
+    assert (gram == gram.T).all()
+    assert abs(gram - exact).max() < PROMISED
+    assert abs(kernel((lengths * x)[100:], lengths * x) - exact[100:]).max() < PROMISED
+
+
 def watched_cosine():
     """The linear kernel, and for each call of its function the thread and the number of angles."""
     calls = []
@@ -241,14 +255,15 @@ def test_a_users_function_sees_one_triangle_in_small_tiles_on_the_callers_thread
     assert abs(kernel(x, x if twice else None) - x @ x.T).max() < PROMISED
     threads, sizes = zip(*calls, strict=True)
     assert set(threads) == {threading.current_thread()}
-    assert sum(sizes) < 0.6 * 900**2
+    # Tiles that touch the triangle hold 59.7% of the matrix. Near pairs, 0.4%, are seen again.
+    assert sum(sizes) < 0.61 * 900**2
     assert 8 * max(sizes) < 2**18  # bytes: a tile and its temporaries stay in a core's cache
 
 
 def test_one_point_against_many_is_one_tile():
     (kernel, calls), x = watched_cosine(), unit_rows(5000, 3)
     kernel(x[:1], x)
-    assert calls[-1][1] == 5000
+    assert max(size for _, size in calls) == 5000
 
 
 @pytest.mark.parametrize("dim", [1, 7, 200])
