@@ -56,7 +56,7 @@ class _Tracer:
 def _clear_caches():
     """Or a cached function would seem to be reached by its first caller alone."""
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in (*PACKAGES, "checks"):
+        if name.partition(".")[0] in (*PACKAGES, "checks", "tests"):
             for value in list(vars(module).values()):
                 if hasattr(type(value), "cache_clear") and value.__module__ == name:
                     value.cache_clear()

@@ -117,6 +117,7 @@ def test_early_stopping_against_quadrature():
 
 def test_balance_minimises_and_refuses_other_shapes():
     assert shrinkage.balance(16 / K**2, 4 * K) == (2, 12)
+    assert shrinkage.balance(81 / K**2, K**2) == (3, 18)
     for bias, spread in (K, K), (1 / K, 1 / K), (1 / (1 + K), K):
         with pytest.raises(ValueError, match="falling and a rising"):
             shrinkage.balance(bias, spread)

@@ -107,6 +107,13 @@ def test_a_misleading_pilot_is_recovered_from(misled_at):
     assert found.value == pytest.approx(700)
 
 
+@pytest.mark.parametrize("size", range(300, 1500, 100))
+def test_a_crossing_is_not_extrapolated_past_half_a_spread(size):
+    pilot, sizes = iter([2.0] * 7 + [0.5]), []  # it points at 724
+    found = estimate_samples_needed(lambda n: sizes.append(n) or next(pilot, size / n), 1)
+    assert min(sizes[-16:]) / 1.5**0.5 <= found.value <= max(sizes[-16:]) * 1.5**0.5
+
+
 def test_the_limit_is_never_exceeded():
     sizes = []
     found = estimate_samples_needed(lambda n: sizes.append(n) or 950 / n, 1, limit=1000)

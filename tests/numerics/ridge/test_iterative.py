@@ -45,6 +45,21 @@ def test_the_preconditioner_inverts_nystrom_plus_the_blocks_that_it_misses():
     torch.testing.assert_close(model @ solved + shifts[which] * solved, y, rtol=0, atol=resolution)
 
 
+def test_the_preconditioner_does_not_depend_on_the_kernels_units():
+    x, y = map(torch.tensor, sample(30))
+    blocks, which = list(x.split(12)), torch.tensor([0, 0, 0])
+
+    def solved(unit):
+        def kernel(*rows):
+            return unit * NTK(3)(*rows)
+
+        shifts = torch.tensor([0.01 * unit], dtype=torch.float64)
+        inverse = NystromPreconditioner(kernel, blocks, list(map(kernel, blocks)), 5, shifts)
+        return unit * inverse(y, which)
+
+    torch.testing.assert_close(solved(2.0**-60), solved(1.0))
+
+
 def test_the_tiles_are_one_allocation_so_that_freeing_them_frees_the_memory():
     x, y = map(torch.tensor, sample(10))
     gram = TiledGram(NTK(3), list(x.split(4)))

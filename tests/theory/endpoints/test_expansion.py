@@ -151,6 +151,14 @@ def test_what_is_not_a_sum_of_powers_is_refused(formula, reason):
         expand(formula, 1, Window(4))
 
 
+@pytest.mark.parametrize("power", [HALF, 1, 2])
+def test_a_pole_whose_coefficient_is_proved_zero_is_dropped(power):
+    zero = sp.sin(1) ** 2 + sp.cos(1) ** 2 - 1
+    series = expand(sp.exp(u + zero / (1 - u) ** power), 1, Window(6))
+    assert min(series.terms) == 0
+    assert [float(series.terms[j].ball) for j in (0, 1)] == pytest.approx([sp.E.n(), -sp.E.n()])
+
+
 def test_a_sign_is_proved_or_refused():
     with ctx.workprec(PRECISION):
         one = rational(1)
