@@ -75,7 +75,9 @@ def test_the_smallest_network_is_one_unit_without_a_bias():
 @pytest.mark.parametrize("method", ["features", "jacobian", "fisher", "tangent_gram"])
 def test_the_memory_asked_for_covers_the_result_and_little_more(method, monkeypatch):
     network, asked = RandomNetwork(3, [20], 0), []
-    monkeypatch.setattr("numerics.networks.require_memory", lambda size, *_: asked.append(size))
+    monkeypatch.setattr(
+        "numerics.networks.random_network.require_memory", lambda size, *_: asked.append(size)
+    )
     result = getattr(network, method)(np.ones((30, 3)))
     assert result.nbytes <= asked[-1] <= 3 * result.nbytes
 
