@@ -50,7 +50,7 @@ def _evaluate(node: sp.Expr, cosine: Anchored, *, near_branch: bool = False) -> 
 
 
 @dataclass(frozen=True)
-class _Profile:
+class Profile:
     """A class, so that the kernel can be pickled and compared."""
 
     formula: sp.Expr
@@ -73,4 +73,4 @@ def numeric_kernel(formula: sp.Expr) -> Kernel:
         rate = -formula.args[0] / sp.sqrt(1 - u)
         if rate.is_Rational and rate > 0:
             return Laplace(float(rate))
-    return AngleKernel(_Profile(formula))
+    return AngleKernel(Profile(formula))

@@ -1,9 +1,9 @@
 """A kernel as a user types it: one formula, in its exact and its floating-point form."""
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
@@ -22,16 +22,20 @@ Parameters = Mapping[str, sp.Expr | float | str]
 
 @dataclass(frozen=True)
 class KernelFormula:
-    """`expression` is for `theory`, and `kernel` is the same function for `numerics`."""
+    """`expression` is for `theory`, and `kernel` is the same function for `numerics`.
+
+    `expression` is None for an object that has no exact form.
+    """
 
     text: str
-    expression: sp.Expr
+    expression: sp.Expr | None
+    _given: "Kernel | None" = field(default=None, repr=False, compare=False)
 
     @cached_property
     def kernel(self) -> "Kernel":
         from checks.formulas.profile import numeric_kernel  # torch takes seconds to import
 
-        return numeric_kernel(self.expression)
+        return numeric_kernel(self.expression) if self._given is None else self._given
 
 
 def _depth(depth: sp.Expr) -> sp.Integer:
@@ -88,3 +92,22 @@ def parse_kernel(text: str, parameters: Parameters | None = None) -> KernelFormu
     if layer_count(expression) > MAX_DEPTH:
         raise InputError(f"the formula has more than {MAX_DEPTH:,} layers in all, the limit")
     return KernelFormula(text, expression)
+
+
+def resolve_kernel(kernel: Any, dim: int, parameters: Parameters | None = None) -> KernelFormula:
+    """A formula, a `Kernel` or a callable of two sets of rows, on the unit sphere of R^dim."""
+    if isinstance(kernel, KernelFormula):
+        return kernel
+    if isinstance(kernel, str):
+        return parse_kernel(kernel, parameters)
+    if parameters:
+        raise InputError("parameters must go with a formula; a kernel object holds its own")
+    from checks.formulas.objects import exact_form
+    from numerics.kernels import Kernel
+
+    if not isinstance(kernel, Kernel):
+        raise InputError(f"a kernel must be a formula or a Kernel, not {kernel!r}")
+    expression = exact_form(kernel)
+    return KernelFormula(
+        repr(kernel) if expression is None else str(expression), expression, kernel
+    )
