@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from checks.engine.evidence import Evidence
 from checks.engine.findings import Verdict
+from checks.engine.wording import Wording, read_wording
 from checks.errors import InputError, suggest
 from checks.inputs.printed import Values, read_table, read_values
 
@@ -72,7 +73,8 @@ class Paper:
     `printed` holds what it prints, by claim id, as a mapping or a TOML file. `verdicts`, in the
     same forms, records the verdicts last reached: a run that reaches another fails. `order`
     lists the starts of ids in the paper's order, and `key_claims` those that `constants` and a
-    report's opening show.
+    report's opening show. `findings`, a mapping or a TOML file, words the findings and names the
+    values; without it they are generated from the claims.
 
     >>> paper = Paper("note", printed={"lemma1.sum": "L*(L + 1)/2"})
     >>> @paper.claim("lemma1.sum", "Lemma 1", "1 + ... + L = L (L + 1)/2.")
@@ -90,10 +92,12 @@ class Paper:
         verdicts: Table | None = None,
         order: Sequence[str] = (),
         key_claims: Sequence[str] = (),
+        findings: Table | None = None,
     ) -> None:
         self.name, self.title = name, title or name
         self._printed, self._verdicts = _table(printed), _table(verdicts)
         self._order, self._key_claims = list(order), list(key_claims)
+        self._wording = read_wording(_table(findings))
         self._claims: dict[str, Claim] = {}
 
     def claim(
@@ -138,13 +142,17 @@ def claims_of(paper: Paper) -> list[Claim]:
     return sorted(paper._claims.values(), key=place)
 
 
+def wording_of(paper: Paper) -> Wording:
+    return paper._wording
+
+
 def is_key(claim: Claim) -> bool:
     return claim.id in claim.paper._key_claims or not claim.paper._key_claims
 
 
 def check_references(paper: Paper) -> None:
     """Raises if the paper names a claim that it never declares, or an unknown verdict."""
-    named = [*paper._printed, *paper._verdicts, *paper._key_claims]
+    named = [*paper._printed, *paper._verdicts, *paper._key_claims, *paper._wording.mentioned]
     links = {claim.id: claim.depends_on + claim.same_cause_as for claim in claims_of(paper)}
     for id in named + [parent for parents in links.values() for parent in parents]:
         if id not in paper._claims:

@@ -95,8 +95,8 @@ def _read_value(value: Any) -> Printed:
 
 def read_values(entry: Any) -> Values:
     """One claim's printed values, from a string or a table of strings."""
-    leaves = _leaves(entry) if isinstance(entry, Mapping) else [(SINGLE, entry)]
-    return {name: _read_value(value) for name, value in leaves}
+    named = leaves(entry) if isinstance(entry, Mapping) else [(SINGLE, entry)]
+    return {name: _read_value(value) for name, value in named}
 
 
 def revised(original: Values, changes: Values) -> Values:
@@ -115,10 +115,10 @@ def revised(original: Values, changes: Values) -> Values:
     }
 
 
-def _leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
         if isinstance(value, Mapping):
-            yield from _leaves(value, f"{prefix}{key}.")
+            yield from leaves(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
 
@@ -149,13 +149,13 @@ def read_table(path: Path) -> dict[str, Any]:
 def read_overrides(path: Path) -> list[tuple[str, Printed]]:
     """A `--printed` file, by dotted key: quoted ids, bare ids and tables all come out alike."""
     try:
-        leaves = list(_leaves(read_table(path)))
+        given = list(leaves(read_table(path)))
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
-    if not leaves:
+    if not given:
         raise InputError(f"{path} gives no printed value")
     overrides = []
-    for key, value in leaves:
+    for key, value in given:
         try:
             overrides.append((key, _read_value(value)))
         except InputError as error:

@@ -84,7 +84,7 @@ def _survivors(audit: Audit) -> Iterator[Row]:
     yield "as printed", f"{len(standing)} of {len(audit.results)} claims hold or are supported."
 
 
-def summary(audit: Audit) -> Iterator[RenderableType]:
+def summary(audit: Audit, verbose: bool = False) -> Iterator[RenderableType]:
     widths = {"claim": 27, "printed": 19, "derived": 19, "measured": 19, "verdict": 12}
     yield from _tables(audit, _claim_rows, **widths)
     counts = Counter(result.verdict for result in audit.results.values())
