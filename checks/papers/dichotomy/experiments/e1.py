@@ -4,15 +4,19 @@ The Gram matrix is circulant, so an FFT gives its eigenvalues by frequency. Diag
 paper does, gives them by rank, in which each frequency appears twice.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
+from checks.sweeps import Cell, Experiment, Row, Settings, new_figure, saved_as
 from numerics.devices import computing_on
 from numerics.kernels import Kernel
 from numerics.papers.dichotomy.kernels.readings import reading
 from numerics.spectra import grid_eigenvalues
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 POINTS = 5000
 DEPTHS = (2, 3, 5, 10)
@@ -77,8 +81,8 @@ def tables(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {"e1-slopes": frame.drop_duplicates(settings).reindex(columns=columns)}
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(10, 7), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(10, 7)
     panels = figure.subplots(2, 2, sharex=True, sharey=True)
     spectra = frame[frame["method"] == "fft"]
     for row, (name, title) in zip(panels, KERNELS.items(), strict=True):

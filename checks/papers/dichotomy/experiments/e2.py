@@ -1,22 +1,24 @@
 """E2: the depth-4 NTK against a wide two-layer network on the smooth targets cos(k pi z)."""
 
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import torch
-from matplotlib.figure import Figure
 from torch import Tensor
 
+import numerics
 from checks.papers.dichotomy.restart_figures import draw_learning_curves
 from checks.papers.dichotomy.restarts import medians, restart_rows, restart_seeds
 from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
 from numerics.papers.dichotomy.kernels.readings import reading
-from numerics.ridge import KernelRidge
 from numerics.training.full_batch import train
 from numerics.training.optimisers import LBFGS, Adam
 from numerics.training.two_layer import TwoLayerNetworks
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Sample = tuple[Tensor, Tensor]
 PROBLEM = ("k", "n")
@@ -98,13 +100,15 @@ def _fit_kernel(cell: Cell, training: Sample, test: Sample) -> Row:
 
     divisor = 1 if cell["ridge_times_n"] else cell["n"]
     ridges = [float(ridge) / divisor for ridge in cell["ridges"].split()]
-    model = KernelRidge(reading(cell["reading"], cell["depth"]), ridges, tuning="validation")
+    model = numerics.KernelRidge(
+        reading(cell["reading"], cell["depth"]), ridges, tuning="validation"
+    )
     model.fit(on_circle(training[0]), training[1])
     error = (model.predict(on_circle(test[0])) - test[1]).square().mean().item()
     return {"test_error": error, "ridge_picked": model.ridge_ * divisor}
 
 
-def learning_curves(frame: pd.DataFrame, title: str) -> Figure:
+def learning_curves(frame: pd.DataFrame, title: str) -> "Figure":
     title = f"{title}: median and range of the runs"
     return draw_learning_curves(frame, ["k"], lambda k: f"k = {k}", title)
 

@@ -1,16 +1,19 @@
 """E3a: deep networks trained on the sawtooth, from random weights and from the exact solution."""
 
 from itertools import product
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import torch
-from matplotlib.figure import Figure
 
-from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
+from checks.sweeps import Cell, Experiment, Row, Settings, new_figure, saved_as
 from numerics.targets import sawtooth
 from numerics.training.deep import error, exact_sawtooth, mlp, train_deep
 from numerics.training.optimisers import LBFGS, Adam
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _DATA = {"n": 2000, "test_points": 5000, "precision": "float32"}
 _NETWORK = {"layers_per_L": 2, "width": 64, "activation": "relu"}
@@ -95,8 +98,8 @@ def errors(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.pivot_table("test_error", ["start", "family"], "L", aggfunc="median")
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(11, 5.4), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(11, 5.4)
     panels = dict(zip(("random", "exact"), figure.subplots(1, 2), strict=True))
     for (start, family), curve in errors(frame).iterrows():
         panels[start].plot(curve, marker="o", label=family)

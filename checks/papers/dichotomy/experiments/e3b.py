@@ -2,23 +2,25 @@
 
 from itertools import product
 from math import comb
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import torch
-from matplotlib.figure import Figure
 from torch import Tensor
 
+import numerics
 from checks.papers.dichotomy.restart_figures import draw_learning_curves
 from checks.papers.dichotomy.restarts import medians, restart_rows, restart_seeds
 from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
 from numerics.papers.dichotomy.kernels.readings import reading
-from numerics.ridge import KernelRidge
 from numerics.targets import Parity
 from numerics.training.full_batch import train
 from numerics.training.optimisers import Adam
 from numerics.training.two_layer import TwoLayerNetworks
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 PROBLEM = ("d", "k", "n")
 TABLE_2 = (
@@ -84,7 +86,7 @@ def run(cell: Cell, seed: int, device: str) -> list[Row]:
     test_x, test_y = sample(cell["test_points"], on_sphere)
     if cell["method"] == "kernel":
         ridge = cell["ridge"] if cell["ridge_times_n"] else cell["ridge"] / cell["n"]
-        model = KernelRidge(reading(cell["reading"], cell["depth"]), ridge, solver="dense")
+        model = numerics.KernelRidge(reading(cell["reading"], cell["depth"]), ridge, solver="dense")
         return [{"test_error": (model.fit(x, y).predict(test_x) - test_y).square().mean().item()}]
 
     validation = sample(cell["validation_points"], on_sphere)
@@ -97,7 +99,7 @@ def run(cell: Cell, seed: int, device: str) -> list[Row]:
     return restart_rows(networks, samples)
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
     def name(d: int, k: int) -> str:
         return f"d = {d}, k = {k}: C(d, k) = {comb(d, k):,}"
 

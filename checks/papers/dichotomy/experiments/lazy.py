@@ -2,19 +2,22 @@
 
 import math
 from itertools import product
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import scipy
 import torch
-from matplotlib.figure import Figure
-from scipy.stats import linregress
 from torch import Tensor
 
-from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
+import numerics
+from checks.sweeps import Cell, Experiment, Row, Settings, new_figure, saved_as
 from numerics.kernels import NTK
 from numerics.networks import RandomNetwork
-from numerics.ridge import KernelRidge
 from numerics.training.lazy import descend
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 CURVE = ["part", "depth", "bias"]
 _PARTS = {
@@ -49,7 +52,7 @@ def run(cell: Cell, seed: int, device: str) -> list[Row]:
     # Half the usual step: a narrow network's own kernel may be several times the limit's.
     step_size = 0.5 / eigenvalues[-1]
     steps = math.ceil(_TIME_CONSTANTS / (step_size * eigenvalues[0]))
-    interpolant = KernelRidge(kernel, 0.0, solver="dense").fit(x, y).predict(test)
+    interpolant = numerics.KernelRidge(kernel, 0.0, solver="dense").fit(x, y).predict(test)
 
     def distance(network: RandomNetwork) -> float:
         if cell["part"] == "kernel":
@@ -77,14 +80,14 @@ def exponents(frame: pd.DataFrame) -> pd.DataFrame:
     """For each curve, the least-squares slope of log distance in log width, and its error."""
 
     def fit(rows: pd.DataFrame) -> pd.Series:
-        line = linregress(np.log(rows["width"]), np.log(rows["distance"]))
+        line = scipy.stats.linregress(np.log(rows["width"]), np.log(rows["distance"]))
         return pd.Series({"exponent": line.slope, "standard_error": line.stderr})
 
     return frame.dropna(subset="distance").groupby(CURVE)[["width", "distance"]].apply(fit)
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(11, 4), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(11, 4)
     panels = dict(zip(_PARTS, figure.subplots(1, len(_PARTS), sharey=True), strict=True))
     for (part, depth, bias), rows in frame.groupby(CURVE):
         label = f"depth {depth}, {'with' if bias else 'no'} bias"

@@ -1,15 +1,18 @@
 """Table 2: six cells of the E3b grid, with the same settings, seeds and results."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from checks.papers.dichotomy.experiments import e3b
 from checks.papers.dichotomy.restart_figures import plot_variants
 from checks.papers.dichotomy.restarts import medians
-from checks.sweeps import Cell, Settings
+from checks.sweeps import Cell, Settings, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def cells(settings: Settings) -> list[Cell]:
@@ -17,8 +20,8 @@ def cells(settings: Settings) -> list[Cell]:
     return [cell for cell in e3b.cells(settings) if (cell["d"], cell["k"], cell["n"]) in chosen]
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(7, 3.8), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(7, 3.8)
     axes = figure.subplots()
     names = [f"d = {row.d}, k = {row.k}, n = {row.n:>5}" for row in frame.itertuples()]
     plot_variants(axes, frame.assign(variant=names))

@@ -1,14 +1,18 @@
 """The picture of the sawtooth, and the figure that the paper lacks: samples needed against L."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from checks.papers.dichotomy.experiments.sawtooth.regimes import REGIMES
 from checks.papers.dichotomy.experiments.sawtooth.tables import ESTIMATORS, growth
+from checks.sweeps import new_figure
 from numerics.targets import sawtooth
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = {
@@ -20,12 +24,12 @@ _COLOURS = {
 _MARKERS = {"ridge": "o", "validated": "x", "subfamily": "^", "class": "s"}
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
     return {"samples-needed": samples_figure(frame), "target": target_figure()}
 
 
-def target_figure() -> Figure:
-    figure = Figure(figsize=(7, 4.4), layout="constrained")
+def target_figure() -> "Figure":
+    figure = new_figure(7, 4.4)
     for depth, axes in enumerate(figure.subplots(4, sharex=True), start=1):
         corners = np.linspace(0, 1, 2**depth + 1)
         axes.plot(corners, sawtooth(corners, depth), color=_COLOURS["noiseless"])
@@ -35,8 +39,8 @@ def target_figure() -> Figure:
     return figure
 
 
-def samples_figure(frame: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(12, 6.6), layout="constrained")
+def samples_figure(frame: pd.DataFrame) -> "Figure":
+    figure = new_figure(12, 6.6)
     measured, exact = figure.subplots(1, 2)
     finite = frame[frame.n < np.inf]
     _measured(measured, finite[finite.kind == "search"])
@@ -48,7 +52,7 @@ def samples_figure(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def _measured(axes: Axes, rows: pd.DataFrame) -> None:
+def _measured(axes: "Axes", rows: pd.DataFrame) -> None:
     for estimator, marker in _MARKERS.items():
         for regime, colour in _COLOURS.items():
             line = rows[(rows.estimator == estimator) & (rows.regime == regime)].sort_values("L")
@@ -80,7 +84,7 @@ def _measured(axes: Axes, rows: pd.DataFrame) -> None:
     _finish(axes, rows, "Random points, measured (95% intervals)")
 
 
-def _exact(axes: Axes, rows: pd.DataFrame) -> None:
+def _exact(axes: "Axes", rows: pd.DataFrame) -> None:
     for regime, colour in _COLOURS.items():
         line = rows[rows.regime == regime].sort_values("L")
         if not line.empty:
@@ -112,7 +116,7 @@ def _label(regime: str, line: pd.DataFrame | None = None) -> str:
     return f"{text}: ×{factor.value:.2f} a layer (L = {span})"
 
 
-def _finish(axes: Axes, rows: pd.DataFrame, title: str) -> None:
+def _finish(axes: "Axes", rows: pd.DataFrame, title: str) -> None:
     """Adds the two laws in dispute, each named where it leaves the frame."""
     deepest, top = rows.L.max(), 10 * rows.n.max()
     for base in 2, 4:
@@ -127,6 +131,6 @@ def _finish(axes: Axes, rows: pd.DataFrame, title: str) -> None:
         )
     axes.set(yscale="log", xlim=(0, deepest + 1.5), ylim=(1, top), title=title)
     axes.set(xlabel="depth L of the target", ylabel="samples n")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.locator_params(axis="x", integer=True)
     axes.grid(alpha=0.25)
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), fontsize=8.5, frameon=False)
