@@ -1,110 +1,21 @@
-"""The definitions in a paper, and which of them a name can mean at a given place."""
+"""Finds the definitions in a paper."""
 
 import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, NamedTuple
 
 from checks.formulas.latex import read_latex
-from checks.formulas.tree import Node, is_letter, letters, name, node, ungrouped
+from checks.formulas.tree import Node, name
 from checks.source import wording
 from checks.source.conditions import enumeration
 from checks.source.conventions import INDICES, families
 from checks.source.document import Clause, Side
+from checks.source.heads import Definition, Head, head_of, shifted
 
 EQUALS = {"=", r"\coloneqq", r"\eqqcolon", r"\equiv"}
 _NEARBY = 60  # definitions of a letter that are looked at, on each side of a use
 _GIVEN_BY = re.compile(r"(given by|defined (as|by)|equal to)\s*$")
-
-Trust = Literal["sure", "doubtful", "excuse"]  # an excuse can save a relation, but not refute it
-
-
-class Head(NamedTuple):
-    """A name with what is attached to it: \\kappa_1^{(l)}(u)."""
-
-    letter: str
-    primes: str
-    below: tuple[Node, ...]
-    above: tuple[Node, ...]
-    args: tuple[Node, ...]
-
-    @property
-    def slots(self) -> tuple[Node, ...]:
-        return (*self.below, *map(ungrouped, self.above), *self.args)
-
-    @property
-    def name(self) -> Node:
-        return name(self.letter, self.below, self.above, self.primes)
-
-    @property
-    def tree(self) -> Node:
-        return node("call", self.name, *self.args) if self.args else self.name
-
-
-def head_of(tree: Node | None) -> Head | None:
-    named, args = (tree.args[0], tree.args[1:]) if tree and tree.kind == "call" else (tree, ())
-    if not named or named.kind != "name":
-        return None
-    below, above = named.args
-    return Head(named.text, above.text, below.args, above.args, args)
-
-
-def shifted(slot: Node) -> tuple[Node, Node] | None:
-    """The letter and the number in `l + 1`."""
-    if slot.kind == "add" and len(slot.args) == 2 and is_letter(slot.args[0]):
-        return None if letters(slot.args[1]) else (slot.args[0], slot.args[1])
-    return None
-
-
-@dataclass(eq=False)
-class Definition:
-    """`kind`: a `restated` one follows another with no word that announces it; a `special` one
-    gives a particular value; a `case` is a condition, as in "for l = 2"."""
-
-    clause: Clause
-    head: Head
-    body: Node | None  # None if it cannot be read
-    kind: Literal["stated", "restated", "special", "case", "convention", "hint"]
-    source: str
-    link: int = -1  # of its clause, if it is one
-
-    @cached_property
-    def letters(self) -> set[str]:
-        return letters(self.body) if self.body else set()
-
-    def is_variable(self, slot: Node) -> bool:
-        """A letter in a script that the body never uses is a label, as g is in E_g."""
-        if slot in self.head.args:
-            return slot.kind in ("name", "opaque")
-        letter = (shifted(slot) or [slot])[0]
-        return is_letter(letter) and (not self.body or letter.text in self.letters)
-
-    def fits(self, use: Head) -> bool:
-        own = self.head
-        extra = use.below[len(own.below) :]  # P_k may be written P_{k,d} to show what it depends on
-        if extra and not (
-            own.below and all(is_letter(x) and x.text in self.letters for x in extra)
-        ):
-            return False
-        if own.primes != use.primes or len(own.above) != len(use.above):
-            return False
-        if len(own.below) > len(use.below) or (own.args and len(own.args) != len(use.args)):
-            return False
-        if [x.kind == "group" for x in own.above] != [x.kind == "group" for x in use.above]:
-            return False
-        scripts = zip(own.below + own.above, use.below[: len(own.below)] + use.above, strict=True)
-        return all(self._fits(ungrouped(a), ungrouped(b)) for a, b in scripts) and all(
-            self.is_variable(a) or a == b for a, b in zip(own.args, use.args, strict=False)
-        )
-
-    def _fits(self, slot: Node, given: Node) -> bool:
-        if not self.is_variable(slot) or given.kind in ("label", "opaque"):
-            return slot == given
-        (letter,) = letters(slot)
-        return letter in letters(given) or (letter in INDICES and letters(given) <= INDICES)
 
 
 def differential(clause: Clause) -> Head | None:
@@ -262,75 +173,3 @@ class Definitions:
                 ):
                     source = f"{clause.sides[0]}={later.sides[0]}"
                     yield Definition(clause, head, later.sides[0].tree, "stated", source)
-
-    def meanings(
-        self, use: Head, at: Clause, hidden: Clause | None
-    ) -> list[tuple[Definition, Trust]]:
-        """The likeliest first. `hidden` is a clause that is being judged, and so proves nothing."""
-        if hints := [d for d in self.hints if d.head.letter == use.letter and d.fits(use)]:
-            return [(hints[0], "sure")]
-        fitting = [d for d in self.near(use.letter, at) if d.fits(use)]
-        fitting = [
-            d for d in fitting if d.kind != "special" or (d.clause is at and at is not hidden)
-        ]
-        fitting = [
-            d for d in fitting if d.clause is not hidden or d.kind in ("stated", "convention")
-        ]
-        if not fitting:
-            return []
-        trailing = wording.attached(at, self.clauses)
-        ranked = sorted((self._rank(d, at, trailing), n) for n, d in enumerate(fitting))
-        found: dict[object, tuple[Definition, Trust]] = {}
-        for (group, _), place in ranked:
-            one = fitting[place]
-            if (trust := self._trust(one, group, fitting, not found)) is not None:
-                found.setdefault((one.head, one.body), (one, trust))
-        return list(found.values())
-
-    def _rank(self, found: Definition, at: Clause, trailing: list[Clause]) -> tuple[int, int]:
-        """0: later in the sentence; 1: earlier and in scope; 2 and 3: elsewhere; 4: a guess."""
-        own, distance = found.clause, abs(found.clause.index - at.index)
-        if found.kind == "convention":
-            return 4, distance
-        if (
-            own.index > at.index
-            and own.sentence == at.sentence
-            and (own in trailing or (found.kind == "stated" and wording.role(own) == "definition"))
-        ):
-            return 0, distance
-        if own.index <= at.index and at.sees(own):
-            return 1, distance
-        return 2 + (own.index > at.index) + 3 * own.in_proof, distance
-
-    def _trust(
-        self, one: Definition, group: int, rivals: list[Definition], first: bool
-    ) -> Trust | None:
-        head = one.head
-        if one.kind == "convention":  # only Gegenbauer's C with its parameter has one meaning
-            return "sure" if first and head.above else "doubtful"
-        if group < 2:
-            return "sure" if first else "doubtful" if head.args else "excuse"
-        if one.kind == "case" or not any(map(one.is_variable, head.slots)):
-            # Some value is set somewhere for most letters. Only a normalisation is likely to last.
-            if not one.body or one.body.kind != "number":
-                return "excuse"
-            lasts = one.body.text == "1" and head.letter not in INDICES and group <= 4
-            return "excuse" if lasts else None
-        if group > 4:
-            return "excuse"
-        is_distinctive = head.args and (len(head.slots) > 1 or head.letter.startswith("d\\"))
-        bodies = {
-            d.body for d in rivals if d.kind == "stated" and len(d.head.args) == len(head.args)
-        }
-        is_only = len(bodies) == 1 and not wording.is_example(one.clause)
-        first = first or all(
-            len(d.head.args) != len(head.args) or d.body == one.body for d in rivals
-        )
-        return (
-            "sure"
-            if first
-            and (
-                is_distinctive or (is_only and head.below and (head.args or not one.clause.blocks))
-            )
-            else "doubtful"
-        )

@@ -25,8 +25,8 @@ from checks.formulas.tree import (
     product,
     ungrouped,
 )
-from checks.source.definitions import Definition, Trust
 from checks.source.document import Clause
+from checks.source.heads import Definition, Trust
 
 MAX_STEPS = 20_000  # parts of one relation, with its definitions written out
 BOUND = "#"  # in the name of a variable that an operator binds

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from checks.formulas.tokens import spelled
 from checks.formulas.tree import Node, letters
-from checks.source import wording
+from checks.source import scope, wording
 from checks.source.conditions import ORDERINGS, Fact, Facts, enumeration
-from checks.source.definitions import EQUALS, Definition, Definitions, Head, Trust
+from checks.source.definitions import EQUALS, Definitions
 from checks.source.document import Clause, Side, clauses
 from checks.source.files import open_paper
+from checks.source.heads import Definition, Head, Trust
 from checks.source.macros import Expander
 
 ASYMPTOTIC = {r"\sim", r"\asymp", r"\lesssim", r"\gtrsim", r"\propto", r"\to"}
@@ -60,7 +61,7 @@ class Paper:
         if (key := (use, at.index, hidden.index)) not in self._meanings:
             if len(self._meanings) > 10_000:
                 self._meanings.clear()
-            self._meanings[key] = self.definitions.meanings(use, at, hidden)
+            self._meanings[key] = scope.meanings(self.definitions, use, at, hidden)
         return self._meanings[key]
 
     def arguments(self, use: Head, at: Clause) -> list[tuple[Node, ...]]:

@@ -1,80 +1,17 @@
-"""Integrals, infinite sums and limits.
+"""Infinite sums and limits.
 
 Each result is a ball, widened by an estimate of the method's own error. That part is an estimate
 and not a bound, so a refutation that rests on it must clear it by a wide margin.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from flint import arb, ctx
 
-from checks.tools.scan.values import Undefined, Value, centre, finite, size, widened
+from checks.tools.scan.values import Undefined, Value, finite, size, widened
 
-_REACH = 4.0  # of the tanh-sinh variable: the last node is 2^-124 from the end
-_LEVELS = 8
-_GOAL = 1e-11  # between two levels; the finer then has about twice the digits
 _CHECKPOINTS = (16, 32, 64, 128, 256, 512, 1024)  # even, so that an alternating sum is smooth
-
-
-@lru_cache(maxsize=64)
-def _nodes(level: int, bits: int) -> list[tuple[arb, arb]]:
-    """The new nodes of a level, as distances from an end of [0, 1], with their weights."""
-    nodes = []
-    for j in range(1, int(_REACH * 2**level) + 1, 2 if level else 1):
-        t = arb(j) / 2**level
-        near = (1 / (1 + (arb.pi() * t.sinh()).exp())).mid()
-        nodes.append((near, arb.pi() * t.cosh() * near * (1 - near)))
-    return nodes
-
-
-def _tanh_sinh(at: Callable[[arb, arb], Value]) -> Value:
-    """Over (0, 1). `at` gets the distances from both ends, so it may be singular at either."""
-    total = finite(at(arb(0.5), arb(0.5))) * arb.pi() / 4
-    mass, previous, error = size(total), None, arb(0)
-    for level in range(_LEVELS):
-        edge = arb(0)
-        for order in (1, -1):
-            last = arb(0)
-            for near, weight in _nodes(level, ctx.prec):
-                try:
-                    term = finite(at(*(near, 1 - near)[::order])) * weight
-                except Undefined as failure:
-                    if near > 1e-9 or type(failure) is not Undefined:
-                        raise
-                    break
-                total, last = total + term, size(term)
-                mass += last
-            edge += last
-        if level == 1 and edge > 1e-3 * mass:
-            raise Undefined("an integral does not settle")
-        value = total / 2**level
-        if level > 2:
-            error = size(value - previous) + edge
-            if error < _GOAL * size(value) or error < _GOAL**2 * mass / 2**level:
-                break
-        previous = value
-    if not error < 1e-3 * mass / 2**level and not error.is_zero():
-        raise Undefined("an integral does not settle")
-    return widened(value, error)
-
-
-def integral(function: Callable[[Value], Value], start: Value, end: Value, kinked: bool) -> Value:
-    """An infinite end is an infinite ball."""
-    low, high = centre(start), centre(end)
-    if low > high:
-        return -integral(function, end, start, kinked)
-    if low < 0 < high and (kinked or not (low.is_finite() or high.is_finite())):
-        return integral(function, start, arb(0), kinked) + integral(function, arb(0), end, kinked)
-    if not high.is_finite():
-        return _tanh_sinh(lambda a, b: function(finite(start) + a / b) / (b * b))
-    if not low.is_finite():
-        return _tanh_sinh(lambda a, b: function(end - a / b) / (b * b))
-    width = end - start
-    return width * _tanh_sinh(
-        lambda a, b: function(start + width * a if a < b else end - width * b)
-    )
 
 
 def extrapolated(values: Sequence[arb]) -> arb:

@@ -8,8 +8,9 @@ from pathlib import Path
 from checks.errors import InputError, suggest
 from checks.formulas.tokens import tokenize
 from checks.source.conditions import Facts
-from checks.source.definitions import EQUALS, head_of
+from checks.source.definitions import EQUALS
 from checks.source.document import Clause, clauses
+from checks.source.heads import head_of
 
 _KEYS = ("format", "definitions", "ranges", "conventions", "dismiss")
 _LOGARITHMS = {"e": 0, "2": 1}

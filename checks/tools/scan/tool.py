@@ -13,9 +13,10 @@ from typing import Any
 
 from checks.source.paper import Link, Paper, read_paper
 from checks.tools.scan.hints import Hints
-from checks.tools.scan.judging import Judgement, Verdict, judge
+from checks.tools.scan.judging import judge
 from checks.tools.scan.outcome import Witness
 from checks.tools.scan.proof import proved
+from checks.tools.scan.refutation import Judgement, Verdict
 from numerics.machine import usable_cores
 
 MAX_SECONDS = 20  # of processor time for one link; the count of steps nearly always ends it first

@@ -1,16 +1,14 @@
 """Arithmetic on balls, and on power series of balls, which carry derivatives exactly."""
 
-import itertools
-import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
 from flint import arb, arb_series, ctx
 
 Value = Any  # an arb, or an arb_series
-_LARGEST_PARAMETER = 10_000  # flint's hypergeometric series take time in proportion
+_ROUNDING, _LARGEST_COUNT = arb(1e-20), arb(1e60)
 
 
 class Undefined(ArithmeticError):
@@ -29,8 +27,8 @@ class TooSlow(Undefined):
     pass
 
 
-class SlowSeries(Undefined):
-    """On the edge of its disc of convergence, where flint gives up. Holds the terms."""
+class Endless(Undefined):
+    """A recursion that goes on at one point will do so at the others."""
 
 
 def coefficients(value: Value) -> list[arb]:
@@ -38,16 +36,18 @@ def coefficients(value: Value) -> list[arb]:
 
 
 def centre(value: Value) -> arb:
-    return coefficients(value)[0]
+    return value if type(value) is arb else coefficients(value)[0]
 
 
 def size(value: Value) -> arb:
     """An upper bound on every coefficient."""
+    if type(value) is arb:
+        return value.abs_upper()
     return reduce(arb.max, (part.abs_upper() for part in coefficients(value)))
 
 
 def finite(value: Value) -> Value:
-    if not all(part.is_finite() for part in coefficients(value)):
+    if not (value.is_finite() if type(value) is arb else all(map(arb.is_finite, value.coeffs()))):
         raise Undefined("a side has no real value")
     return value
 
@@ -60,7 +60,9 @@ def widened(value: Value, error: arb) -> Value:
 
 
 def as_integer(value: Value) -> int | None:
-    if isinstance(value, arb) and value.is_finite() and value.rad() < 1e-20 and abs(value) < 1e60:
+    if isinstance(value, arb) and value.is_integer() and abs(value) < _LARGEST_COUNT:
+        return int(value.unique_fmpz())
+    if isinstance(value, arb) and value.rad() < _ROUNDING and abs(value) < _LARGEST_COUNT:
         found = value.unique_fmpz()
         return None if found is None else int(found)
     return None
@@ -72,24 +74,12 @@ def whole(value: Value) -> int:
     return found
 
 
-def _clamped(method: str, low: float, high: float) -> Callable[[Value], Value]:
-    """A monotone function, on a ball that rounding has pushed over the end of its domain."""
-
-    def function(x: Value) -> Value:
-        value = getattr(x, method)()
-        if isinstance(x, arb) and not value.is_finite() and x.rad() < 2.0**-20:
-            ends = [min(max(end, arb(low)), arb(high)) for end in (x.lower(), x.upper())]
-            if x.contains(low) or x.contains(high):
-                return getattr(ends[0], method)().union(getattr(ends[1], method)())
-        return value
-
-    return function
-
-
 def power(base: Value, exponent: Value) -> Value:
-    if isinstance(exponent, arb) and exponent.is_integer() and 0 <= exponent <= 4:
-        return reduce(operator.mul, [base] * whole(exponent), arb(1))
-    if isinstance(base, arb) and not base > 0:
+    if centre(base) > 0:
+        return base**exponent
+    if isinstance(exponent, arb) and exponent.is_integer() and 0 <= exponent <= 16:
+        return reduce(operator.mul, [base] * whole(exponent), arb(1))  # flint may give NaN
+    if isinstance(base, arb):
         if (count := as_integer(exponent)) is not None:
             return base**count
         if (
@@ -100,118 +90,6 @@ def power(base: Value, exponent: Value) -> Value:
         ):
             return arb(0).union(base.abs_upper() ** exponent)
     return base**exponent
-
-
-def gamma(x: Value) -> Value:
-    if not centre(x) > 0 and (count := as_integer(x)) is not None and count <= 0:
-        raise Pole("it is at a pole of the Gamma function")
-    return x.gamma()
-
-
-def rising(x: Value, count: Value) -> Value:
-    if isinstance(x, arb) and isinstance(count, arb):
-        return x.rising(count)
-    return gamma(x + count) / gamma(x)
-
-
-def binomial(n: Value, k: Value) -> Value:
-    if (count := as_integer(k)) is not None and count < 1000:
-        return arb(0) if count < 0 else rising(n - count + 1, arb(count)) / arb.fac_ui(count)
-    return gamma(n + 1) * (k + 1).rgamma() * (n - k + 1).rgamma()
-
-
-def double_factorial(x: Value) -> arb:
-    value = arb(2) ** (x / 2) * gamma(x / 2 + 1)
-    return value * (2 / arb.pi()).sqrt() if whole(x) % 2 else value
-
-
-def hypergeometric(upper: arb, *args: Value) -> Value:
-    above, below, x = args[: whole(upper)], args[whole(upper) : -1], args[-1]
-    if any(size(parameter) > _LARGEST_PARAMETER for parameter in args):
-        raise TooSlow("a hypergeometric function has too large a parameter")
-    ends = [-count for a in above if (count := as_integer(a)) is not None and count <= 0]
-
-    def terms() -> Iterator[Value]:
-        term = arb(1)
-        for s in itertools.count():
-            yield term
-            term = (
-                term
-                * x
-                * math.prod(a + s for a in above)
-                / math.prod(b + s for b in below)
-                / (s + 1)
-            )
-
-    if ends and (isinstance(x, arb_series) or len(above) != 2):
-        return sum(itertools.islice(terms(), min(ends) + 1), arb(0))
-    if len(above) == 2 and len(below) == 1:
-        return x.hypgeom_2f1(*above, *below)
-    if len(above) == len(below) + 1 and abs(x) == 1:
-        raise SlowSeries(terms())
-    return x.hypgeom(list(above), list(below))
-
-
-def _signed(x: Value) -> int:
-    if not (centre(x) > 0 or centre(x) < 0):
-        raise Undefined("it has a kink here")
-    return 1 if centre(x) > 0 else -1
-
-
-def _larger(a: Value, b: Value) -> Value:
-    if isinstance(a, arb) and isinstance(b, arb):
-        return a.max(b)
-    return a if _signed(a - b) > 0 else b
-
-
-def _rounded(method: str) -> Callable[[Value], arb]:
-    def function(x: Value) -> arb:
-        count = as_integer(x)
-        return getattr(centre(x), method)() if count is None else arb(count)
-
-    return function
-
-
-def _tanh(x: Value) -> Value:
-    return x.tanh() if isinstance(x, arb) else 1 - 2 / ((2 * x).exp() + 1)
-
-
-_METHODS = ("sin", "cos", "tan", "exp", "log", "erf", "erfc", "zeta")
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{title: operator.methodcaller(title) for title in _METHODS},
-    "ln": operator.methodcaller("log"),
-    "arctan": operator.methodcaller("atan"),
-    "sqrt": _clamped("sqrt", 0, 1e300),
-    "arcsin": _clamped("asin", -1, 1),
-    "arccos": _clamped("acos", -1, 1),
-    "cot": lambda x: x.cos() / x.sin(),
-    "sec": lambda x: 1 / x.cos(),
-    "csc": lambda x: 1 / x.sin(),
-    "sinh": lambda x: (x.exp() - (-x).exp()) / 2,
-    "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
-    "sech": lambda x: 2 / (x.exp() + (-x).exp()),
-    "tanh": _tanh,
-    "coth": lambda x: 1 / _tanh(x),
-    "arcsinh": lambda x: (x + (x * x + 1).sqrt()).log(),
-    "arccosh": lambda x: (x + (x * x - 1).sqrt()).log(),
-    "arctanh": lambda x: ((1 + x) / (1 - x)).log() / 2,
-    "abs": lambda x: abs(x) if isinstance(x, arb) else x * _signed(x),
-    "sign": lambda x: arb(_signed(x)),
-    "relu": lambda x: _larger(x, arb(0)),
-    "max": lambda a, b, *rest: reduce(_larger, rest, _larger(a, b)),
-    "min": lambda a, b, *rest: -reduce(_larger, (-x for x in rest), _larger(-a, -b)),
-    "floor": _rounded("floor"),
-    "ceil": _rounded("ceil"),
-    "gamma": gamma,
-    "uppergamma": lambda s, x: x.gamma_upper(s),
-    "beta": lambda a, b: gamma(a) * gamma(b) / gamma(a + b),
-    "factorial": lambda x: gamma(x + 1),
-    "factorial2": double_factorial,
-    "binomial": binomial,
-    "rising": rising,
-    "falling": lambda x, count: rising(x - count + 1, count),
-    "hypergeometric": hypergeometric,
-}
 
 
 def differentiated(function: Callable[[Value], Value], order: int, at: Value) -> Value:

@@ -1,0 +1,103 @@
+"""Makes a finding of a failed reading, with the repair that shows it to be a misprint."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from checks.formulas.printing import latex
+from checks.formulas.tokens import Token
+from checks.formulas.tree import Unreadable
+from checks.source.conditions import ORDERINGS
+from checks.source.document import Side
+from checks.source.paper import Link, Paper
+from checks.source.readings import Reading, sides
+from checks.tools.scan import equations, repairs
+from checks.tools.scan.compiling import Budget, OutOfSteps
+from checks.tools.scan.context import (
+    RICH,
+    could_be_a_slip,
+    footprint,
+    is_conclusive,
+)
+from checks.tools.scan.outcome import Outcome, Witness
+from checks.tools.scan.trying import MAX_STEPS, outcome
+
+_STEPS_PER_TOKEN = 30  # what reading a repaired side costs, in steps of arithmetic
+
+Verdict = Literal["holds", "supported", "refuted", "open"]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: str
+    witness: Witness | None = None
+    repair: str | None = None
+    conditions: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    reading: Reading | None = None  # under which it is supported
+    is_silent: bool = False  # no reading gave both sides a value
+
+
+def _repaired(link: Link, letters: list[str]) -> Iterator[tuple[str, Link]]:
+    """A side with no integral first, since it is cheaper to try."""
+    for title in sorted(("right", "left"), key=lambda title: r"\int" in getattr(link, title).texts):
+        for edit in repairs.edits(getattr(link, title).texts, letters):
+            side = Side(tuple(map(Token, edit.applied(getattr(link, title).texts))))
+            yield f"the {title} side may be meant as ${side}$", replace(link, **{title: side})  # type: ignore[arg-type]
+
+
+def _repair(paper: Paper, link: Link, reading: Reading, budget: Budget) -> str | None:
+    before = footprint(reading)
+    for description, changed in _repaired(link, reading.symbols):
+        budget.spend(_STEPS_PER_TOKEN * len(link.left.tokens + link.right.tokens))
+        with suppress(Unreadable):
+            other = sides(paper, changed, reading.choices)[0]
+            if footprint(other) == before and (other.left, other.right) != (
+                reading.left,
+                reading.right,
+            ):
+                notes = replace(other.notes, whole=reading.notes.whole)
+                other = replace(reading, left=other.left, right=other.right, notes=notes)
+                is_empty = (
+                    changed.left.texts == changed.right.texts and len(changed.left.texts) < RICH
+                )
+                if not is_empty and outcome(other, link.sign, budget, quick=True).kind == "agrees":
+                    return description
+    return None
+
+
+def refutation(
+    paper: Paper, link: Link, reading: Reading, found: Outcome, budget: Budget
+) -> Judgement | None:
+    conclusive, repair = is_conclusive(paper, link, reading, found), None
+    if not (conclusive or could_be_a_slip(link, reading, found)):
+        return None
+    left, right = footprint(reading)
+    is_chained = link.place > 0 or "function of" not in (found.factor or "")
+    if found.factor and (conclusive or (left == right and is_chained)):
+        made = paper.definitions.made_by(link.clause, link.place)
+        if (
+            made
+            and made.kind == "restated"
+            and found.factor != equations.EITHER_SIGN
+            and not any(link.clause.sees(d.clause) for d in reading.notes.used)
+        ):
+            return None  # another section may normalise it otherwise
+        repair = f"the right side must be multiplied by ${found.factor}$"
+    elif found.repairable or link.sign not in ORDERINGS:
+        with suppress(OutOfSteps):
+            repair = _repair(
+                paper, link, reading, Budget(MAX_STEPS // 6, budget) if conclusive else budget
+            )
+    if not (repair or conclusive):
+        return None
+    return described(Judgement("refuted", found.reason, found.witness, repair), reading)
+
+
+def described(judgement: Judgement, reading: Reading) -> Judgement:
+    conditions = tuple(map(latex, reading.conditions))
+    return replace(
+        judgement, conditions=conditions, definitions=tuple(d.source for d in reading.notes.used)
+    )

@@ -1,0 +1,58 @@
+"""Tries one reading of a link, by the method that its sign calls for."""
+
+from contextlib import suppress
+
+from checks.source.conditions import ORDERINGS
+from checks.source.paper import APPROXIMATE, ASYMPTOTIC
+from checks.source.readings import Reading
+from checks.tools.scan import equations, inequalities
+from checks.tools.scan.asymptotic import Asymptotic
+from checks.tools.scan.compiling import Budget, OutOfSteps
+from checks.tools.scan.evaluation import Evaluator
+from checks.tools.scan.orders import unspecified_constants
+from checks.tools.scan.outcome import Outcome
+from checks.tools.scan.values import Undefined
+
+MAX_STEPS = 2_000_000  # of arithmetic for one link, and as many again to find its repair
+
+
+def outcome(reading: Reading, sign: str, budget: Budget, quick: bool = False) -> Outcome:
+    left, right = (reading.unknowns_of(side) for side in (reading.left, reading.right))
+    if lacking := sorted(left ^ right, key=len):
+        return Outcome("silent", "$" + lacking[0].replace("#", r"\cdot ") + "$ has no formula")
+    if "i" in reading.symbols and any(
+        p.text in ("e", "exp") for s in (reading.left, reading.right) for p in s.walk()
+    ):
+        return Outcome("silent", "it has complex numbers")
+    evaluator = Evaluator(reading.notes.rules, budget)
+    try:
+        if sign in ASYMPTOTIC or reading.has("order") or unspecified_constants(reading):
+            return Asymptotic(
+                reading,
+                evaluator,
+                "=" if sign in APPROXIMATE and reading.has("order") else sign,
+                quick,
+            ).outcome()
+        if sign in APPROXIMATE:
+            return equations.rounded(reading, evaluator, is_exact=False)
+        if sign in ORDERINGS:
+            return inequalities.inequality(reading, evaluator, sign, quick)
+        return equations.equation(reading, evaluator, quick)
+    except Undefined as error:
+        return Outcome("silent", str(error))
+
+
+def is_sampled(reading: Reading) -> bool:
+    """Whether it is a costly variant, which is tried in full only if it is to convict."""
+    return (
+        bool(reading.choices) and "range" not in reading.choices and reading.has("integral", "rule")
+    )
+
+
+def outcome_within(reading: Reading, sign: str, budget: Budget) -> Outcome:
+    """A far-fetched reading must hold at once, and cheaply, to count."""
+    if reading.notes.trust != "excuse":
+        return outcome(reading, sign, budget, is_sampled(reading))
+    with suppress(OutOfSteps):
+        return outcome(reading, sign, Budget(MAX_STEPS // 20, budget), quick=True)
+    return Outcome("silent", "it is too slow")
