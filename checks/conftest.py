@@ -1,22 +1,26 @@
 """`pytest checks/`: each claim is one item, shown with its verdict."""
 
+import sys
 from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from checks.engine import transfer
+from checks.engine import transfer, workers
 from checks.engine.audit import Audit
 from checks.engine.loading import built_in_papers
 from checks.engine.paper import Claim
 from checks.errors import InputError
 from checks.inputs.files import OutputFile
+from checks.processes import tuned_for_claims
 from checks.report import document, terminal
-from numerics.machine import keep_threads_within_quota
 
 _AUDIT = pytest.StashKey[Audit]()
 _OUTPUT = pytest.StashKey[OutputFile]()
+_AHEAD = pytest.StashKey["Ahead"]()
 _PAPERS = Path(__file__).parent / "papers"
 
 
@@ -28,6 +32,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--audit-json", type=Path, metavar="FILE", help="Write the audit as JSON.")
     add("--printed", type=Path, metavar="FILE", help="A TOML file that overrides printed values.")
     add("--fail-on", default="", metavar="VERDICT,...", help="Fail on these verdicts.")
+    add("--jobs", type=int, help="Processes (default: one a core, on the CPU).")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -35,11 +40,13 @@ def pytest_configure(config: pytest.Config) -> None:
     options = {name: config.getoption(name) for name in names}
     # Under pytest-xdist, workers run the claims, and the first process gathers and writes them.
     path = None if _is_worker(config) else config.getoption("audit_json")
-    keep_threads_within_quota()
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    stack.enter_context(tuned_for_claims())
     try:
+        options["jobs"] = _jobs(config)
         if path:
-            output = config.stash[_OUTPUT] = OutputFile(path).__enter__()
-            config.add_cleanup(output.__exit__)
+            output = config.stash[_OUTPUT] = stack.enter_context(OutputFile(path))
         config.stash[_AUDIT] = Audit.start(built_in_papers, **options)
         if path:
             output.require_not_input()
@@ -51,6 +58,35 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _is_worker(config: pytest.Config) -> bool:
     return hasattr(config, "workerinput")
+
+
+def _jobs(config: pytest.Config) -> int | None:
+    """A debugger and a measure of coverage see this process alone, and xdist has its own."""
+    jobs, option = config.getoption("jobs"), partial(config.getoption, default=None)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"--jobs must be at least 1, not {jobs}")
+    if _is_worker(config) or option("usepdb") or option("trace"):
+        return 1
+    return 1 if jobs is None and (sys.gettrace() or option("maxfail")) else jobs
+
+
+class Ahead:
+    """Runs the session's claims in workers, while pytest takes its items one by one."""
+
+    def __init__(self, session: pytest.Session) -> None:
+        claims = [item.claim for item in session.items if isinstance(item, ClaimItem)]
+        self._finished = workers.parcels(session.config.stash[_AUDIT], claims)
+        self._early: dict[Claim, workers.Parcel | None] = {}
+        session.config.add_cleanup(self._finished.close)
+
+    def parcel(self, claim: Claim) -> workers.Parcel | None:
+        while claim not in self._early and (arrived := next(self._finished, None)):
+            self._early[arrived[0]] = arrived[1]
+        return self._early.pop(claim, workers.Parcel())  # asked for twice, it runs here
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    session.config.stash[_AHEAD] = Ahead(session)
 
 
 class Gatherer:
@@ -69,7 +105,7 @@ class Gatherer:
     def pytest_handlecrashitem(self, crashitem: str) -> None:
         for claim in self._audit.claims:
             if crashitem.endswith(f"::{claim.full_id}"):
-                self._audit.errors[claim] = "its worker was lost"
+                self._audit.record(claim, error=workers.LOST)
 
 
 class ClaimItem(pytest.Item):
@@ -81,13 +117,17 @@ class ClaimItem(pytest.Item):
 
     def runtest(self) -> None:
         audit = self.config.stash[_AUDIT]
+        parcel = self.config.stash[_AHEAD].parcel(self.claim)
         try:
-            result = audit.run(self.claim)
+            workers.enter(audit, self.claim, parcel)
         except InputError as error:
             if self.claim in audit.errors:
                 raise
             self.refusal = str(error)  # a worker cannot end the run itself
             raise pytest.fail.Exception(self.refusal, pytrace=False) from None
+        if crash := audit.errors.get(self.claim):
+            pytest.fail(parcel.traceback if parcel else crash, pytrace=False)
+        result = audit.results[self.claim]
         self.user_properties.append(("verdict", result.verdict))
         if complaint := audit.complaint(result):
             pytest.fail(complaint, pytrace=False)
@@ -130,7 +170,9 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     audit = config.stash[_AUDIT]
     if audit.results or audit.errors:
         # By lines: pytest escapes all of a text that its encoding cannot hold, line ends included.
-        table = terminal.render(terminal.summary(audit), colour=terminalreporter.hasmarkup)
+        table = terminal.render(
+            terminal.summary(audit, config.option.verbose > 0), colour=terminalreporter.hasmarkup
+        )
         for line in table.splitlines():
             terminalreporter.write_line(line)
 

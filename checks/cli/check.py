@@ -1,5 +1,6 @@
 """`ntk-audit check`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -13,9 +14,14 @@ from checks.inputs.files import OutputFile
 @options.audit_options
 @options.audit_json_option
 @click.option("--fail-on", default="", metavar="VERDICT,...", help="Exit 1 on these verdicts.")
+@click.option("-v", "--verbose", is_flag=True, help="Also show every claim.")
 @options.json_option
 def command(
-    keyword: str | None, audit_json: OutputFile | None, as_json: bool, **settings: Any
+    keyword: str | None,
+    audit_json: OutputFile | None,
+    verbose: bool,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
     """Audit the built-in papers, or your own claims in PATH.
 
@@ -25,11 +31,12 @@ def command(
     from checks.engine.selection import select
     from checks.report import document, terminal
 
-    audit = running.start_audit(**settings)
+    choose = partial(select, expression=keyword)
+    audit = running.start_audit(choose=choose, **settings)
     if audit_json:
         audit_json.require_not_input()
-    running.run_claims(audit, select(audit.claims, keyword))
+    running.run_claims(audit, choose(audit.claims))
     if audit_json:
         document.write_document(audit, audit_json)
-    running.show(audit, terminal.summary(audit), as_json)
+    running.show(audit, terminal.summary(audit, verbose), as_json)
     running.finish(audit)

@@ -1,5 +1,6 @@
 """`ntk-audit constants`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -17,12 +18,11 @@ from checks.cli import options
 def command(keyword: str | None, everything: bool, as_json: bool, **settings: Any) -> None:
     """Set printed constants beside derived and measured ones."""
     from checks.cli import running
-    from checks.engine.paper import is_key
-    from checks.engine.selection import select
+    from checks.engine.selection import with_constants
     from checks.report import terminal
 
-    audit = running.start_audit(**settings)
-    chosen = [c for c in select(audit.claims, keyword) if everything or keyword or is_key(c)]
-    running.run_claims(audit, [claim for claim in chosen if claim.printed])
+    choose = partial(with_constants, expression=keyword, every=everything)
+    audit = running.start_audit(choose=choose, **settings)
+    running.run_claims(audit, choose(audit.claims))
     running.show(audit, terminal.constants(audit), as_json)
     running.finish(audit, announce=True)

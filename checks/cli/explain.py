@@ -1,5 +1,6 @@
 """`ntk-audit explain`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,18 @@ def command(claim_id: str, path: Path | None, as_json: bool, **settings: Any) ->
     PATH holds your own claims.
     """
     from checks.cli import running
-    from checks.engine.selection import find_claim
+    from checks.engine.selection import one_claim
     from checks.report import terminal
-    from checks.report.commands import rerun_commands
+    from checks.report.commands import rerun_commands, run_options
 
-    audit = running.start_audit(path, **settings)
-    claim = find_claim(audit.claims, claim_id)
-    running.run_claims(audit, [claim])
-    result = audit.results.get(claim)  # None if it crashed
-    parts = terminal.explanation(audit, result, rerun_commands(result, path)) if result else ()
+    choose = partial(one_claim, id=claim_id)
+    audit = running.start_audit(path, choose, **settings)
+    running.run_claims(audit, choose(audit.claims))
+    again = run_options(audit, path, settings["printed"])
+    parts = [
+        part
+        for result in audit.results.values()  # none if it crashed
+        for part in terminal.explanation(audit, result, rerun_commands(result, again))
+    ]
     running.show(audit, parts, as_json)
     running.finish(audit, announce=True)

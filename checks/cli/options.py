@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +79,23 @@ def audit_options(command: Callable[..., None]) -> Callable[..., None]:
         help="A TOML file that overrides printed values, to audit a revision.",
     )
     seed = click.option("--seed", type=int, default=0, help="Seeds every random draw.")
-    return path(scale_option(device_option(seed(printed(command)))))
+    jobs = click.option(
+        "--jobs",
+        type=click.IntRange(1, 1024),
+        help="Processes.  [default: one a core for the built-in papers on the CPU, otherwise 1]",
+    )
+
+    @wraps(command)
+    def tuned(**settings: Any) -> None:
+        from checks.processes import tuned_for_claims
+
+        if settings["path"] and not settings["jobs"]:  # they may share state, or want every thread
+            command(**settings | {"jobs": 1})
+        else:
+            with tuned_for_claims():
+                command(**settings)
+
+    return path(scale_option(device_option(seed(printed(jobs(tuned))))))
 
 
 def echo(output: Mapping[str, Any] | Iterable[str]) -> None:

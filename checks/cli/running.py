@@ -2,38 +2,43 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console, RenderableType
-from rich.progress import track
+from rich.progress import Progress
 
 from checks.cli.options import echo
+from checks.engine import workers
 from checks.engine.audit import Audit
-from checks.engine.loading import built_in_papers, describe_crash, load_papers
+from checks.engine.loading import Choice, built_in_papers, load_papers
 from checks.engine.paper import Claim
 from checks.report.document import document
 from checks.report.tables import render
 
 
-def start_audit(path: Path | None, **options: Any) -> Audit:
-    return Audit.start(partial(load_papers, path) if path else built_in_papers, **options)
+def start_audit(path: Path | None, choose: Choice | None = None, **options: Any) -> Audit:
+    """Of the built-in claims, only those that `choose` returns can then be run."""
+    load = partial(load_papers, path) if path else partial(built_in_papers, choose)
+    return Audit.start(load, **options)
 
 
 def run_claims(audit: Audit, claims: Sequence[Claim]) -> None:
     """One claim's crash does not stop the rest: the audit keeps it, and the run fails."""
     console = Console(stderr=True)
+    # A bar that refreshed itself would need a thread, and a process with threads must not fork.
     quiet = not console.is_terminal
-    for claim in track(claims, "Auditing", console=console, transient=True, disable=quiet):
-        try:
-            audit.run(claim)
-        except SystemExit as error:  # or `sys.exit(0)` in one claim would pass the whole run
-            audit.errors[claim] = describe_crash(error, claim.gather.__code__.co_filename)
-        except Exception:
-            if claim not in audit.errors:
-                raise
+    bar = Progress(console=console, transient=True, auto_refresh=False, disable=quiet)
+    with bar, closing(workers.parcels(audit, claims)) as finished:
+        for claim, parcel in bar.track(finished, len(claims), description="Auditing"):
+            try:
+                workers.enter(audit, claim, parcel)
+            except (Exception, SystemExit):
+                if claim not in audit.errors:
+                    raise
 
 
 def show(audit: Audit, parts: Iterable[RenderableType], as_json: bool) -> None:

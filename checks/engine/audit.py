@@ -53,7 +53,10 @@ def _verdicts(names: str) -> set[str]:
 
 @dataclass
 class Audit:
-    """One run, with the options of `ntk-audit check`. `claims` are all that it could run."""
+    """One run, with the options of `ntk-audit check`. `claims` are all that it could run.
+
+    `load` gives their papers again, in a worker that is not a copy of this process.
+    """
 
     claims: Sequence[Claim]
     scale: str = "quick"
@@ -61,6 +64,8 @@ class Audit:
     seed: int = 0
     printed: Sequence[tuple[str, Printed]] = ()
     fail_on: str = ""
+    jobs: int | None = None
+    load: Callable[[], list[Paper]] | None = None
     results: dict[Claim, Result] = field(default_factory=dict, init=False)
     errors: dict[Claim, str] = field(default_factory=dict, init=False)
 
@@ -74,12 +79,15 @@ class Audit:
         cls, load: Callable[[], list[Paper]], printed: Path | None = None, **options: Any
     ) -> "Audit":
         """Reads `printed` first, so that a bad file is refused before the claims load torch."""
-        overrides = read_overrides(printed) if printed else []
+        return cls.of(load, printed=read_overrides(printed) if printed else [], **options)
+
+    @classmethod
+    def of(cls, load: Callable[[], list[Paper]], **options: Any) -> "Audit":
         papers = load()
         for paper in papers:
             check_references(paper)
         claims = [claim for paper in papers for claim in claims_of(paper)]
-        return cls(claims, printed=overrides, **options)
+        return cls(claims, load=load, **options)
 
     def run(self, claim: Claim) -> Result:
         """Gathers and judges. A crash is kept in `errors` and raised again."""
@@ -95,8 +103,8 @@ class Audit:
             cross_check(findings.quantities, printed)
             unrevised = judgement = judge(findings, printed)
             correction = checked_correction(findings, printed)
-        except Exception as error:
-            self.errors[claim] = describe_crash(error, claim.file)
+        except (Exception, SystemExit) as error:  # or `sys.exit(0)` would pass the whole run
+            self.record(claim, error=describe_crash(error, claim.file))
             raise
         if claim in self._overrides:
             printed = self._overrides[claim]
@@ -108,8 +116,19 @@ class Audit:
             correction = correction_from_derived(judgement)
         seconds = time.perf_counter() - started
         result = Result(claim, findings, printed, judgement, unrevised.verdict, correction, seconds)
-        self.results[claim] = result
+        self.record(claim, result)
         return result
+
+    def record(self, claim: Claim, result: Result | None = None, error: str | None = None) -> None:
+        """Keeps the papers' order, in whatever order the claims finish."""
+        results = self.results | ({claim: result} if result else {})
+        errors = self.errors | ({claim: error} if error else {})
+        self.results = {c: results[c] for c in self.claims if c in results}
+        self.errors = {c: errors[c] for c in self.claims if c in errors}
+
+    def printed_for(self, claim: Claim) -> Values:
+        """The values in force, after `--printed`."""
+        return self._overrides.get(claim, claim.printed)
 
     def complaint(self, result: Result) -> str | None:
         """Why this result fails the run, if it does."""

@@ -4,11 +4,15 @@ import importlib.util
 import pkgutil
 import sys
 import traceback
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from checks.engine.paper import Paper
+from checks.engine.outline import declarations, outlined
+from checks.engine.paper import Claim, Paper, claims_of
 from checks.errors import InputError
 from theory.folders import paper_folders
+
+Choice = Callable[[Sequence[Claim]], list[Claim]]
 
 
 def describe_crash(error: BaseException, file: str) -> str:
@@ -62,11 +66,31 @@ def load_papers(path: Path) -> list[Paper]:
     return papers
 
 
-def built_in_papers() -> list[Paper]:
-    """The `paper` of each folder in `checks/papers`, with the claims that its modules declare."""
-    papers = []
+def _import(folder: Path, modules: Iterable[str]) -> None:
+    for name in modules:
+        importlib.import_module(f"checks.papers.{folder.name}.{name}")
+
+
+def built_in_papers(choose: Choice | None = None) -> list[Paper]:
+    """The `paper` of each folder in `checks/papers`, with the claims that its modules declare.
+
+    `choose` sees their outlines, and may refuse before torch loads. Only the modules of the claims
+    that it returns are then imported: the other claims stay outlines.
+    """
+    papers, outlines = {}, {}
     for folder in paper_folders(Path(__file__).parents[1] / "papers"):
-        papers.append(importlib.import_module(f"checks.papers.{folder.name}").paper)
-        for found in pkgutil.iter_modules([str(folder)]):
-            importlib.import_module(f"checks.papers.{folder.name}.{found.name}")
-    return papers
+        papers[folder] = importlib.import_module(f"checks.papers.{folder.name}").paper
+        outlines[folder] = declared = declarations(folder) if choose else None
+        modules = pkgutil.iter_modules([str(folder)])
+        _import(folder, (found.name for found in modules if declared is None or found.ispkg))
+    if choose is None:
+        return list(papers.values())
+
+    def so_far() -> list[Paper]:
+        return [outlined(paper, outlines[folder] or []) for folder, paper in papers.items()]
+
+    chosen = {claim.full_id for claim in choose([c for p in so_far() for c in claims_of(p)])}
+    for folder, paper in papers.items():
+        declared = outlines[folder] or []
+        _import(folder, (d.module for d in declared if f"{paper.name}:{d.id}" in chosen))
+    return so_far()

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from checks.engine.paper import Claim
+from checks.engine.paper import Claim, is_key
 from checks.errors import InputError, suggest
 
 
@@ -17,6 +17,16 @@ def find_claim(claims: Sequence[Claim], id: str) -> Claim:
     if not matches:
         raise InputError(f"there is no claim {id!r}.{suggest(id, [c.id for c in claims])}")
     return matches[0]
+
+
+def one_claim(claims: Sequence[Claim], id: str) -> list[Claim]:
+    return [find_claim(claims, id)]
+
+
+def with_constants(claims: Sequence[Claim], expression: str | None, every: bool) -> list[Claim]:
+    """Those that print a value. Unless more are asked for, only the key ones."""
+    chosen = select(claims, expression)
+    return [claim for claim in chosen if (every or expression or is_key(claim)) and claim.printed]
 
 
 def select(claims: Sequence[Claim], expression: str | None) -> list[Claim]:

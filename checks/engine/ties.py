@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 from unittest import mock
 
@@ -15,12 +14,15 @@ from hypothesis.internal.constants_ast import Constants
 from checks.engine.findings import AuditError
 
 
-@cache
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
+@contextmanager
+def _in_scratch_folder() -> Iterator[None]:
     """Hypothesis would otherwise leave a folder wherever the audit is run."""
-    folder = tempfile.TemporaryDirectory()
-    configuration.set_hypothesis_home_dir(folder.name)
-    return folder
+    with tempfile.TemporaryDirectory() as folder:
+        configuration.set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            configuration.set_hypothesis_home_dir(None)
 
 
 @contextmanager
@@ -41,7 +43,6 @@ def count_agreeing(
     agrees: Callable[..., Any], strategies: Mapping[str, Any], examples: int, start: int
 ) -> int:
     """How many drawn cases agreed. Raises with a case that does not."""
-    _scratch_folder()
     count = 0
 
     @seed(start)
@@ -66,6 +67,6 @@ def count_agreeing(
             raise AuditError(f"the layers disagree at {case}")
         count += 1
 
-    with _without_local_constants():
+    with _in_scratch_folder(), _without_local_constants():
         run()
     return count

@@ -31,12 +31,7 @@ def pack(audit: Audit, claim: Claim) -> bytes:
 
 
 def unpack(audit: Audit, packed: bytes) -> None:
-    """Enters the claim in `audit`, in the papers' order. Only for bytes from our own workers."""
+    """Enters the claim in `audit`. Only for bytes from our own workers."""
     with sp.evaluate(False):  # or SymPy would simplify each expression again
         claim, result, error = _Unpacker(packed, audit).load()
-    if result:
-        audit.results[claim] = result
-    if error:
-        audit.errors[claim] = error
-    audit.results = {c: audit.results[c] for c in audit.claims if c in audit.results}
-    audit.errors = {c: audit.errors[c] for c in audit.claims if c in audit.errors}
+    audit.record(claim, result, error)

@@ -8,6 +8,7 @@ from rich import progress
 from rich.console import Console
 
 from checks.inputs.devices import choose_device
+from checks.processes import affordable_processes
 from checks.sweeps import cluster, workers
 from checks.sweeps.experiment import Experiment, Settings
 from checks.sweeps.outputs import ResultsFolder, drawn_files
@@ -61,7 +62,7 @@ def run_sweep(
         pending = [tasks[key] for key in sorted(tasks.keys() - outcomes.keys())]
         if jobs is None:
             alone = experiment.exclusive or device != "cpu" or settings.scale == "quick"
-            jobs = 1 if alone else workers.affordable_processes()
+            jobs = 1 if alone else affordable_processes()
         if remote:
             finished = remote.run(pending)
         elif jobs > 1:

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from checks import processes
 from checks.errors import InputError
-from checks.sweeps import Settings, cluster, workers
+from checks.sweeps import Settings, cluster
 from checks.sweeps.store import Store, read_results
 from checks.sweeps.sweep import run_sweep
 from checks.sweeps.task import Outcome, Task
@@ -117,9 +118,9 @@ def test_cells_are_strict_json_and_resume_to_the_same_table(toy, tmp_path):
 
 @pytest.mark.parametrize(("cores", "free", "jobs"), [(3, 64e9, 3), (64, 2.5e9, 2), (64, 1e8, 1)])
 def test_the_default_processes_fit_the_cores_and_the_memory(monkeypatch, cores, free, jobs):
-    monkeypatch.setattr(workers, "usable_cores", lambda: cores)
-    monkeypatch.setattr(workers, "free_memory", lambda: (int(free), ""))
-    assert workers.affordable_processes() == jobs
+    monkeypatch.setattr(processes, "usable_cores", lambda: cores)
+    monkeypatch.setattr(processes, "free_memory", lambda: (int(free), ""))
+    assert processes.affordable_processes() == jobs
 
 
 @pytest.fixture
