@@ -1,0 +1,77 @@
+"""What `--source` found, as lines for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+_MOST = 10  # lines of one kind; the page and the JSON have all
+
+
+def lines(data: Mapping[str, Any]) -> Iterator[str]:
+    for line in _lines(data):  # a paper must not steer the terminal
+        yield "".join(character for character in line if character.isprintable())
+
+
+def _lines(data: Mapping[str, Any]) -> Iterator[str]:
+    claims = data["claims"]
+    yield f"Passages: {_counted(claim['status'] for claim in claims.values())}."
+    yield from _some(_passages(claims))
+    values = [(id, value) for id, claim in claims.items() for value in claim["values"]]
+    yield f"Printed values: {_counted(value['status'] for _, value in values)}."
+    yield from _some(
+        f"{id} {v['name']} = {v['printed']}: {v['status']}. "
+        + (f"The paper has {v['paper']}. " if v["paper"] else "")
+        + v["note"]
+        for id, v in sorted(values, key=lambda pair: pair[1]["status"])
+        if v["status"] != "confirmed"
+    )
+    for source in data["sources"]:
+        yield from _source(source)
+
+
+def _passages(claims: Mapping[str, Any]) -> Iterator[str]:
+    for status in ("lost", "changed", "moved", "found"):
+        for id, claim in claims.items():
+            for passage in claim["passages"]:
+                if passage["status"] == status and (
+                    status != "found" or "differ" in passage["note"]
+                ):
+                    place = f", at {_place(passage)}" if passage["file"] else ""
+                    yield f"{id}: {status}{place}. {passage['note']}"
+    yield from (f"{id}: it has no anchor." for id, claim in claims.items() if not claim["passages"])
+
+
+def _source(source: Mapping[str, Any]) -> Iterator[str]:
+    items = source["coverage"]
+    gaps = [item for item in items if not item["claims"] and not item["reason"]]
+    claimed = sum(bool(item["claims"]) for item in items)
+    if items:
+        yield (
+            f"{source['path']} has {len(items)} numbered statements, equations and table cells: "
+            f"{claimed} with a claim, {len(items) - claimed - len(gaps)} with a reason for none, "
+            f"{len(gaps)} with neither."
+        )
+    yield from _some(f"{_place(item)}: {item['name']} has no claim." for item in gaps)
+    if found := source["findings"]:
+        loose = [finding for finding in found if not finding["claims"]]
+        yield (
+            f"In {source['path']} the scan refutes {len(found)} of {sum(source['scan'].values())} "
+            f"relations, {len(loose)} of them in no claim's passage."
+        )
+        yield from _some(f"{_place(finding)}: {finding['source']}" for finding in loose)
+    yield from (f"warning: {warning}" for warning in source["warnings"])
+
+
+def _place(entry: Mapping[str, Any]) -> str:
+    return f"{entry['file']}:{entry['first_line']}"
+
+
+def _counted(statuses: Iterable[str]) -> str:
+    return ", ".join(f"{n} {status}" for status, n in Counter(statuses).most_common()) or "none"
+
+
+def _some(entries: Iterable[str]) -> Iterator[str]:
+    listed = list(entries)
+    yield from (f"  {entry}".rstrip() for entry in listed[:_MOST])
+    if len(listed) > _MOST:
+        yield f"  and {len(listed) - _MOST} more, which --json lists"
