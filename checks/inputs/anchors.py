@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from checks.inputs.files import write_atomically
 from checks.inputs.printed import MAX_FILE_BYTES, read_table
 
 FORMAT = 1
+_KINDS: dict[type, str] = {str: "text in quotes", list: "a list", dict: "a table"}
 _HEADER = f"""# Written by `ntk-audit anchor`. A fingerprint is a set of hashes, and holds no text.
 format = {FORMAT}
 """
@@ -72,8 +73,7 @@ def _checked(table: Any, example: Any) -> dict[str, Any]:
         if key not in known:
             raise InputError(f"there is no key {key!r}.{suggest(key, known)}")
         if type(value) is not type(known[key]):
-            kind = {str: "text in quotes", list: "a list", dict: "a table"}[type(known[key])]
-            raise InputError(f"{key} must be {kind}")
+            raise InputError(f"{key} must be {_KINDS[type(known[key])]}")
     return table
 
 
@@ -83,7 +83,7 @@ def _anchor(table: Any) -> Anchor:
         pins[name] = Pin(**{"place": "", **_checked(entry, Pin(""))})
         if not all(isinstance(text, str) for text in pins[name].let.values()):
             raise InputError("each formula under let must be text in quotes")
-    return Anchor(**fields | {"values": pins})
+    return replace(Anchor(**fields), values=pins)
 
 
 def read_anchors(path: Path) -> list[Anchor]:

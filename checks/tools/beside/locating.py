@@ -61,8 +61,8 @@ def locate(anchor: Anchor, finder: Finder) -> Match:
         )
     item = finder.text.item_at(match.span)
     if item and anchor.name and item.name != anchor.name:
-        status = "changed" if match.status == "changed" else "moved"
-        return Match(status, match.span, f"It was {anchor.name}.")
+        note = f"It was {anchor.name}."
+        return Match("changed" if match.status == "changed" else "moved", match.span, note)
     if match.status == "moved" and anchor.at:
         return match._replace(note=f"It was at {anchor.at}. {match.note}".strip())
     return match
