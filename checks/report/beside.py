@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from checks.inputs.printed import SINGLE
+
 _MOST = 10  # lines of one kind; the page and the JSON have all
 
 
@@ -13,13 +15,15 @@ def lines(data: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _lines(data: Mapping[str, Any]) -> Iterator[str]:
-    claims = data["claims"]
+    claims = {id.partition(":")[2]: claim for id, claim in data["claims"].items()}
+    if len(claims) < len(data["claims"]):  # two papers share an id
+        claims = data["claims"]
     yield f"Passages: {_counted(claim['status'] for claim in claims.values())}."
     yield from _some(_passages(claims))
     values = [(id, value) for id, claim in claims.items() for value in claim["values"]]
     yield f"Printed values: {_counted(value['status'] for _, value in values)}."
     yield from _some(
-        f"{id} {v['name']} = {v['printed']}: {v['status']}. "
+        f"{id}{'' if v['name'] == SINGLE else '.' + v['name']} = {v['printed']}: {v['status']}. "
         + (f"The paper has {v['paper']}. " if v["paper"] else "")
         + v["note"]
         for id, v in sorted(values, key=lambda pair: pair[1]["status"])

@@ -19,9 +19,10 @@ Status = Literal["found", "moved", "changed", "lost"]
 
 RUN = 3  # words
 MARKS = 16
+_COMMON = 1_000  # places; a mark that has more says nothing
 _DISTANCES = (0, 10, 30, 90, 270)  # of the landmarks on each side, in words
 _FORMAT = re.compile(
-    r"(\d{1,7}) ([0-9a-f]{12}) ([0-9a-f]{4}) ((?:[0-9a-f]{4}){1,16}) (\d\d?)"
+    r"(\d{1,7}) ([0-9a-f]{12}) ([0-9a-f]{4}) ((?:[0-9a-f]{4}){1,16}) (\d{1,7})"
     r"((?: -?\d{1,7}:[0-9a-f]{4}){0,10})"
 )
 
@@ -32,8 +33,8 @@ def short_hash(texts: Iterable[str], digits: int) -> str:
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """`rival` is how many marks the most similar other passage had, or one more than all of them
-    for an exact copy. A landmark's distance is from the start if negative, and else from the end.
+    """`rival` is how many marks the most similar other passage had, or all of them and one more
+    for each exact copy. A landmark's distance is from the start if negative, and else from the end.
     """
 
     length: int
@@ -83,8 +84,8 @@ class Finder:
         marks = tuple(self.runs[span.start + offset] for offset in offsets)
         landmarks = tuple(sorted(set(self._landmarks(span))))
         made = Fingerprint(length, self._digest(span), self._numbers(span), marks, 0, landmarks)
-        if any(not copy.overlaps(span) for copy in self._copies(made)):
-            return replace(made, rival=len(marks) + 1)
+        if twins := sum(copy != span for copy in self._copies(made)):
+            return replace(made, rival=len(marks) + twins)
         others = (count for count, other in self._similar(made) if not other.overlaps(span))
         return replace(made, rival=max(others, default=0))
 
@@ -115,6 +116,7 @@ class Finder:
         hits = sorted(
             (place, -offset)
             for offset, mark in zip(offsets, wanted.marks, strict=True)
+            if len(self.places[mark]) <= _COMMON
             for place in self.places[mark]
         )
         for place, negated in hits:
@@ -143,7 +145,7 @@ class Finder:
                 yield distance, places[0] - (span.start if distance < 0 else span.stop)
 
     def _support(self, wanted: Fingerprint, span: Span) -> int:
-        """The landmarks that stand where they did, of which the nearest must do so precisely."""
+        """The landmarks that stand about where they did."""
         return sum(_is_near(then, now) for then, now in self._standing(wanted, span))
 
     def _is_neighbour(self, wanted: Fingerprint, span: Span) -> bool:
@@ -153,24 +155,35 @@ class Finder:
         return any(0 <= offset <= length - RUN for offset in inside)
 
     def _has_moved(self, wanted: Fingerprint, span: Span) -> bool:
-        """An edit nearby displaces landmarks too, but takes none to the other side."""
+        """An edit nearby displaces landmarks too, but takes none to the other side, and another
+        paragraph that moves past seldom takes two."""
         standing = list(self._standing(wanted, span))
         sides = [[pair for pair in standing if (pair[0] < 0) == side] for side in (True, False)]
-        has_crossed = any((then < 0) != (now < 0) for then, now in standing)
+        crossed = sum((then < 0) != (now < 0) for then, now in standing)
+        has_crossed = crossed >= (2 if self._support(wanted, span) else 1)
         return has_crossed and not any(side and all(_is_near(*x) for x in side) for side in sides)
 
     def find(self, wanted: Fingerprint) -> Match:
-        copies = self._copies(wanted)
-        if wanted.rival > len(wanted.marks) or len(copies) > 1:
-            copies = self._best_placed(wanted, copies)
-        return self._unedited(wanted, copies[0]) if copies else self._edited(wanted)
+        if not (copy := self._own_copy(wanted)):
+            return self._edited(wanted)
+        if not self._support(wanted, copy):  # it may be a new copy of a passage that was edited
+            edited = self._edited(wanted, but=copy)
+            if edited.span and self._is_in_place(wanted, edited.span):
+                return edited
+        return self._unedited(wanted, copy)
 
-    def _best_placed(self, wanted: Fingerprint, copies: list[Span]) -> list[Span]:
-        """The copy that stands where the passage did, if exactly one does."""
-        own = [span for span in copies if not self._is_neighbour(wanted, span)]
-        supports = [self._support(wanted, span) for span in own]
-        best = [span for span, n in zip(own, supports, strict=True) if n == max(supports)]
-        return best if len(best) == 1 and self._is_in_place(wanted, best[0]) else []
+    def _own_copy(self, wanted: Fingerprint) -> Span | None:
+        """Of several, the one nearest the landmarks. If some are gone, it may be among those."""
+        copies, twins = self._copies(wanted), max(wanted.rival - len(wanted.marks), 0)
+        if len(copies) <= 1 and not twins:
+            return copies[0] if copies else None
+        supports = {
+            s: self._support(wanted, s) for s in copies if not self._is_neighbour(wanted, s)
+        }
+        most = max(supports.values(), default=0)
+        best = [span for span, support in supports.items() if support == most > 0]
+        is_sure = len(best) == 1 and (len(copies) > twins or self._is_in_place(wanted, best[0]))
+        return best[0] if is_sure else None
 
     def _is_in_place(self, wanted: Fingerprint, span: Span) -> bool:
         """Whether the nearest landmark on either side still adjoins it, as do half of all."""
@@ -190,12 +203,13 @@ class Finder:
         note = "" if self._numbers(span) == wanted.numbers else "The numbers that it cites differ."
         return Match("moved" if self._has_moved(wanted, span) else "found", span, note)
 
-    def _edited(self, wanted: Fingerprint) -> Match:
+    def _edited(self, wanted: Fingerprint, but: Span | None = None) -> Match:
         """It must be much like the old passage and in its place, or more like it than any was."""
         total, placed, alike = len(wanted.marks), [], []
         for count, core in self._similar(wanted):
             span = self.text.whole(core)
-            if self._is_neighbour(wanted, core):
+            is_neighbour = self._is_neighbour(wanted, core if 4 * count >= 3 * total else span)
+            if is_neighbour or (but and but.overlaps(core)):
                 continue
             if 4 * count >= total and self._is_in_place(wanted, span):
                 placed.append(span)

@@ -11,7 +11,7 @@ from checks.errors import InputError
 from checks.formulas import vocabulary
 from checks.formulas.latex import read_latex
 from checks.formulas.tokens import outermost
-from checks.formulas.tree import Node, Unreadable, ungrouped
+from checks.formulas.tree import ONE, Node, Unreadable, ungrouped
 from checks.inputs.printed import Printed
 from checks.source.passages.fingerprint import short_hash
 from checks.source.passages.text import Span, Text
@@ -98,19 +98,16 @@ def _typed(tree: Node, terms: dict[Node, str]) -> list[str]:
         power = args[1].args
         is_power = len(power) == 1 and power[0].kind != "group"
         return combined(f"{_name(tree)}**({{}})", *power) if is_power else [_name(tree, *power)]
-    if kind == "raised":  # t(1-t)^2
-        call, exponent = args
-        whole = combined("({})**({})", call, exponent)
-        return whole + (
-            combined("({})*({})**({})", *call.args, exponent) if len(call.args) == 2 else []
-        )
-    if kind == "call" and args[0].kind == "name":
-        if _name(args[0]) == "Gamma" and len(args) == 2:
-            return combined("gamma({})", args[1])
-        as_product = combined("({})*({})", *args) if len(args) == 2 else []
-        is_plain = all(ungrouped(arg).kind in ("name", "number") for arg in args[1:])
-        if is_plain or as_product:  # C(d, L) is a constant, and f(x) a symbol
-            return (_typed(args[0], terms) if is_plain else []) + as_product
+    call, power = args if kind == "raised" else (tree, ONE)  # the power of t(1-t)^2 or f(t)^2
+    if call.kind == "call" and call.args[0].kind == "name":
+        head, *inside = call.args
+        if _name(head) == "Gamma" and len(inside) == 1:
+            return combined("gamma({})**({})", *inside, power)
+        as_product = combined("({})*({})**({})", head, *inside, power) if len(inside) == 1 else []
+        if all(ungrouped(part).kind in ("name", "number") for part in inside):
+            return combined("({})**({})", head, power) + as_product  # C(d, L) is a symbol
+        if as_product:
+            return as_product
     return [terms.setdefault(tree, f"term{len(terms) + 1}")]
 
 
@@ -130,6 +127,10 @@ def agrees(reading: str, printed: Printed, form: str = "", let: Mapping[str, str
         ours = Printed(form or "value").expression(point | {"value": printed.expression(named)})
         return ours, Printed(reading).expression(point)
 
+    for formula in let.values():
+        Printed.read(formula)
+    if form and "value" not in map(str, Printed(form).expression().free_symbols):
+        raise InputError(f"a form must use the name value, unlike {form!r}")
     with suppress(InputError, TypeError):  # too large to evaluate, or not finite
         ours, theirs = sides({})
         if ours == theirs:
