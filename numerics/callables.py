@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from numerics.gradients import carries_gradient
+
 # The last is NumPy's complaint about tensors, where warnings are errors.
 WRONG_KIND_OF_ARRAY = (AttributeError, RuntimeError, TypeError, ValueError, DeprecationWarning)
 # torch has no class of error for a clash of dtypes, and each layer words it differently.
@@ -15,11 +17,23 @@ _DTYPE_CLASH = re.compile(r"\bdouble\b|mixed dtype", re.IGNORECASE)
 
 
 def evaluate(function: Callable[..., Any], arguments: list[Tensor], name: str) -> Tensor:
-    """`function(*arguments)` as a new float64 tensor on their device.
+    """`function(*arguments)` as a new float64 tensor on their device, with no gradient.
 
     The function sees copies, so it may work in place, and keeps whatever it returns.
     """
+    return evaluate_with_gradient(function, [part.detach() for part in arguments], name).detach()
+
+
+def evaluate_with_gradient(
+    function: Callable[..., Any], arguments: list[Tensor], name: str
+) -> Tensor:
+    """As `evaluate`. If the arguments carry a gradient, so must the values."""
     values = _call(function, arguments, name)
+    if carries_gradient(*arguments) and not (carries_gradient(values) or np.isscalar(values)):
+        raise ValueError(
+            f"{name} must be written in torch, and depend on its input through autograd, to give "
+            "a gradient: for its values alone, detach the input"
+        )
     if not isinstance(values, Tensor):
         array = np.asarray(values.toarray() if hasattr(values, "toarray") else values)
         if array.dtype.kind not in "biufc":
@@ -27,7 +41,7 @@ def evaluate(function: Callable[..., Any], arguments: list[Tensor], name: str) -
         values = torch.from_numpy(np.require(array, np.result_type(array, float), ["C", "W"]))
     if values.is_complex():
         raise ValueError(f"{name} must be real, but has complex values")
-    return values.detach().to(arguments[0].device, torch.float64, copy=True).contiguous()
+    return values.to(arguments[0].device, torch.float64, copy=True).contiguous()
 
 
 def _call(function: Callable[..., Any], arguments: list[Tensor], name: str) -> Any:
@@ -35,7 +49,7 @@ def _call(function: Callable[..., Any], arguments: list[Tensor], name: str) -> A
     forms: list[Callable[[Tensor], Any]] = [
         lambda tensor: tensor.clone(),
         lambda tensor: tensor.to("cpu", copy=True),
-        lambda tensor: tensor.cpu().numpy().copy(),
+        lambda tensor: tensor.detach().cpu().numpy().copy(),
     ]
     errors = []
     for form in forms[arguments[0].is_cpu :]:

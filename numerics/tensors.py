@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from numerics.gradients import carries_gradient
+
 
 def column_names(table: Any) -> list[Any]:
     """Of a DataFrame; nothing else has any."""
@@ -55,6 +57,11 @@ def point_tensor(points: Any, name: str) -> Tensor:
             f"{tuple(tensor.shape)}: each row is a point, so a single point is [[1.0, 0.0]]"
         )
     return tensor
+
+
+def with_gradient(checked: Tensor, given: Any) -> Tensor:
+    """`checked`, which was read from `given`, with the gradient that the reading dropped."""
+    return given.to(torch.float64) if carries_gradient(given) else checked
 
 
 def _real_array(values: Any, name: str) -> np.ndarray:

@@ -1,68 +1,72 @@
-"""The kernels of infinitely wide networks with any activation, on unit rows.
+"""The kernels of networks with no bias and any activation, on unit rows.
 
-The ReLU recursion, with the activation's dual for k1 and its derivative's for k0. The activation
-is scaled to a mean square of 1 under the standard normal, as He initialisation scales ReLU.
+The activation is scaled to a mean square of 1 under the standard normal, as He initialisation
+scales ReLU.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
 
-from numerics.arguments import require_choice, require_integer
-from numerics.kernels.base import Kernel
-from numerics.kernels.duals import ACTIVATIONS, Dual, dual_of
+from numerics.arguments import require_integer
 from numerics.kernels.rows import Rows
-from numerics.kernels.slopes import Activation
+from numerics.kernels.sphere import SphereKernel
+from numerics.networks import Activation, Dense, Serial
+from numerics.networks.kernel import NetworkKernel
+from numerics.networks.state import Step, Units
 
 MAX_DEPTH = 100
 
 
+@dataclass(frozen=True)
+class _Restoring(Dense):
+    """It brings the variance back to 1, which can be unstable: so exactly, not to rounding."""
+
+    def propagate(self, units: Units) -> tuple[Units, Step]:
+        after, step = super().propagate(units)
+        return after._replace(variance=torch.ones_like(after.variance)), step
+
+
 @dataclass(unsafe_hash=True)
-class _Network(Kernel):
-    activation: str | Activation
+class _Network(SphereKernel):
+    activation: str | Callable[[Tensor], Any]
     depth: int
-    _tangent: ClassVar[bool]
+    tangent: ClassVar[bool]
 
     def _require_valid(self) -> None:
         require_integer(self.depth, "depth", 1, MAX_DEPTH)
-        if not callable(self.activation):
-            require_choice(self.activation, "an activation that is not a function", ACTIVATIONS)
+        Activation(self.activation)
+
+    @property
+    def network(self) -> Serial:
+        activation = Activation(self.activation).settled()
+        power = Serial(Dense(), activation).nngp.profile(0.0)
+        if power == 0:
+            raise ValueError("the activation's mean square is 0, and must scale to 1")
+        return Serial(Dense(), *(activation, _Restoring(1 / math.sqrt(power))) * (self.depth - 1))
+
+    def _limit(self) -> NetworkKernel:
+        return NetworkKernel(self.network, self.tangent, per_coordinate=False)
 
     def _profile(self, angle: Tensor) -> Tensor:
-        return self._values(self._dual(), angle)
+        return self._limit()._profile(angle)
 
-    def _gram(self, left: Rows, right: Rows) -> Tensor:
-        # The activation is sampled once for the matrix, and not for each tile.
-        return self._unit_gram(partial(self._values, self._dual()), left, right)
-
-    def _dual(self) -> Dual:
-        activation = self.activation
-        return dual_of(ACTIVATIONS[activation] if isinstance(activation, str) else activation)
-
-    def _values(self, dual: Dual, angle: Tensor) -> Tensor:
-        nngp = ntk = angle.cos()
-        for _ in range(self.depth - 1):
-            haversine = dual.haversine(angle)
-            nngp = 1 - 2 * haversine
-            ntk = torch.addcmul(nngp, ntk, dual.slope(angle))
-            angle = 2 * haversine.sqrt().asin()
-        return ntk if self._tangent else nngp
+    def _unit_matrix(self, left: Rows, right: Rows) -> Tensor:
+        return self._limit()._matrix(left.directions, right.directions)
 
 
 class ActivationNTK(_Network):
-    """The NTK of `depth` weight layers with no bias and the given `activation`.
-
-    That is "erf", "gelu", "leaky_relu" (slope 0.01), "relu", "tanh", or an elementwise function
-    such as `torch.nn.PReLU()` or `np.tanh`, continuous and smooth except perhaps at 0.
+    """The NTK of `depth` weight layers, for any function or name that `Activation` takes.
 
     >>> ActivationNTK("relu", depth=3).profile([0.0]).round(9).tolist()
     [3.0]
     """
 
-    _tangent = True
+    tangent = True
 
 
 class ActivationNNGP(_Network):
@@ -72,4 +76,4 @@ class ActivationNNGP(_Network):
     [1.0, -1.0]
     """
 
-    _tangent = False
+    tangent = False

@@ -3,25 +3,22 @@
 Of a symmetric matrix only the upper triangle is computed.
 """
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial, reduce
-from typing import NamedTuple
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from numerics.kernels.near import NearPairs, angles_by_chord, take_near_pairs
 from numerics.kernels.rows import Rows
-from numerics.kernels.table import Profile
-from numerics.kernels.tiles import Evaluator, evaluator
+from numerics.kernels.tiles import Method
 from numerics.memory import allocate, require_memory
 
 # A CPU tile's temporaries stay in cache, and are too small for torch to split among its threads,
 # whose barriers stall on a busy machine. A GPU tile must be large enough to hide kernel launches.
 _CPU_TILE = 176
 _GPU_TILE = 4096
-_TILE_TEMPORARIES = 16
+_TILE_TEMPORARIES = 24
 _TILES_PER_BAND = 5
 # Python threads share the tiles. With more than a few, they would queue for the interpreter.
 _MAX_THREADS = 4
@@ -29,21 +26,13 @@ _MAX_THREADS = 4
 _NEAR_BATCH = 2**13
 
 
-class Term(NamedTuple):
-    """One summand of a kernel: `profile(angle)`, times both norms if it is `homogeneous`."""
-
-    profile: Profile
-    homogeneous: bool = False
-
-
-def assemble(terms: Sequence[Term], left: Rows, right: Rows) -> Tensor:
-    """The sum of `terms` over all pairs of rows; exactly symmetric when `left is right`."""
+def assemble(method: Method, left: Rows, right: Rows) -> Tensor:
+    """The kernel at all pairs of rows, with no gradient; exactly symmetric when `left is right`."""
     device = left.norms.device
     side = _CPU_TILE if device.type == "cpu" else _GPU_TILE
     gram = _allocate(len(left), len(right), side, device)
-    method = evaluator([term.profile for term in terms], left, right)
     threaded = gram.is_cpu and method.thread_safe
-    fill = partial(_fill_strip, gram, terms, method, left, right)
+    fill = partial(_fill_strip, gram, method, left, right)
     strips = [slice(top, top + side) for top in range(0, len(left), side)]
     # Few and large products, since each ends at a barrier of torch's threads.
     band = _TILES_PER_BAND * side
@@ -71,9 +60,7 @@ def _allocate(height: int, width: int, side: int, device: torch.device) -> Tenso
     return allocate(height, width, device=device)
 
 
-def _fill_strip(
-    gram: Tensor, terms: Sequence[Term], method: Evaluator, left: Rows, right: Rows, rows: slice
-) -> None:
+def _fill_strip(gram: Tensor, method: Method, left: Rows, right: Rows, rows: slice) -> None:
     """Replace the cosines in `rows` by the kernel's values, and mirror them if symmetric."""
     side, top = rows.stop - rows.start, rows.start
     # A short strip takes wider tiles, so that one point against many is not a loop of tiny steps.
@@ -87,7 +74,7 @@ def _fill_strip(
             cosines = tile.contiguous()
             if near := take_near_pairs(cosines, method.limit, top, start):
                 waiting.append(near)
-        values = _sum(terms, method.evaluate(cosines), left, right, (rows, None), columns)
+        values = method.at_cosines(cosines, (rows, None), columns)
         if left is right and start == top:
             values = values.triu() + values.triu(1).T
         elif left is right:
@@ -96,35 +83,18 @@ def _fill_strip(
         count = sum(near.rows.numel() for near in waiting)
         if count >= (1 if start == starts[-1] else _NEAR_BATCH):
             pairs = NearPairs(*map(torch.cat, zip(*waiting, strict=True)))
-            _fill_near(gram, terms, left, right, pairs, room=tile.numel())
+            _fill_near(gram, method, left, right, pairs, room=tile.numel())
             waiting.clear()
 
 
 def _fill_near(
-    gram: Tensor, terms: Sequence[Term], left: Rows, right: Rows, pairs: NearPairs, room: int
+    gram: Tensor, method: Method, left: Rows, right: Rows, pairs: NearPairs, room: int
 ) -> None:
     if left is right:
         upper = (pairs.rows <= pairs.columns).nonzero().flatten()
         pairs = NearPairs(*(part.index_select(0, upper) for part in pairs))
     angles = angles_by_chord(pairs, left.directions, right.directions, room)
-    parts = [term.profile(angles) for term in terms]
-    values = _sum(terms, parts, left, right, pairs.rows, pairs.columns)
+    values = method.at_angles(angles, pairs.rows, pairs.columns)
     gram[pairs.rows, pairs.columns] = values
     if left is right:
         gram[pairs.columns, pairs.rows] = values
-
-
-def _sum(
-    terms: Sequence[Term],
-    parts: Sequence[Tensor],
-    left: Rows,
-    right: Rows,
-    rows: Tensor | tuple[slice, None],
-    columns: Tensor | slice,
-) -> Tensor:
-    """The kernel's entries at these places, from each term's profile there."""
-    if not (left.on_sphere and right.on_sphere):
-        for term, part in zip(terms, parts, strict=True):
-            if term.homogeneous:
-                part.mul_(left.norms[rows]).mul_(right.norms[columns])
-    return reduce(torch.add, parts)

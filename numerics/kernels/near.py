@@ -37,13 +37,14 @@ def near_cosine(profiles: Sequence[Profile], rows: Rows) -> float:
 
 
 def take_near_pairs(cosines: Tensor, limit: float, top: int, start: int) -> NearPairs | None:
-    """Those of the tile whose corner is (top, start), if any. It clamps their cosines in place."""
+    """Those of the tile whose corner is (top, start), if any. It zeroes their cosines in place."""
     least, greatest = torch.aminmax(cosines)
     if max(-least.item(), greatest.item()) <= limit:
         return None
     i, j = (cosines.abs() > limit).nonzero(as_tuple=True)
-    cosines.clamp_(-limit, limit)
-    return NearPairs(i + top, j + start, cosines[i, j])
+    near = NearPairs(i + top, j + start, cosines[i, j])
+    cosines[i, j] = 0
+    return near
 
 
 def angles_by_chord(pairs: NearPairs, x: Tensor, y: Tensor, room: int) -> Tensor:

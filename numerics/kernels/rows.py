@@ -7,6 +7,8 @@ from typing import Self
 import torch
 from torch import Tensor
 
+from numerics.gradients import carries_gradient, root
+
 # Admits rows normalised in float32 or saved with six digits.
 UNIT_TOLERANCE = 1e-5
 # Keeps a product of two norms, times the kernel's diagonal, below the largest float.
@@ -25,18 +27,25 @@ class Rows:
     @classmethod
     def of(cls, points: Tensor, name: str) -> Self:
         # Dividing by the largest entry first keeps the squares from under- and overflowing.
-        largest = torch.maximum(points.amax(dim=1), -points.amin(dim=1))
+        largest = torch.maximum(points.amax(dim=1), -points.amin(dim=1)).detach()
         zero = largest == 0
         directions = (points / largest.masked_fill(zero, 1)[:, None]).contiguous()
         # `sum` adds in a tree, so unlike `vector_norm` it stays accurate in high dimension.
-        lengths = torch.cat([block.square().sum(dim=1) for block in directions.split(1024)]).sqrt()
+        lengths = root(torch.cat([block.square().sum(dim=1) for block in directions.split(1024)]))
         norms = largest * lengths
         if (norms > MAX_NORM).any():
             raise ValueError(
                 f"row {int(norms.argmax())} of {name} has a norm above {MAX_NORM:g}, "
                 "where the kernel overflows: the points must be rescaled"
             )
-        return cls(directions.div_(lengths.masked_fill(zero, 1)[:, None]), norms, name)
+        divide = torch.div if carries_gradient(points) else Tensor.div_
+        return cls(divide(directions, lengths.masked_fill(zero, 1)[:, None]), norms, name)
+
+    @classmethod
+    def of_both(cls, x: Tensor, y: Tensor | None) -> tuple[Self, Self]:
+        """One object twice if the matrix is symmetric."""
+        left = cls.of(x, "x")
+        return left, left if y is None or y is x else cls.of(y, "y")
 
     def __len__(self) -> int:
         return len(self.norms)

@@ -31,6 +31,10 @@ def elementwise(name: str, values: Tensor) -> Tensor:
     return values
 
 
+class _TooSharpError(ValueError):
+    pass
+
+
 class Table:
     """`profile`, which must be analytic on [0, pi], within a few roundings of its maximum.
 
@@ -42,6 +46,16 @@ class Table:
         self._error = (_TOLERANCE + noise) * peak.item()
         # Cells equal in sqrt(angle) crowd near 0, where a deep kernel has its peak.
         self._by_angle = _Quartics(lambda t: profile(math.pi * t**2), self._error)
+
+    @classmethod
+    def or_itself(cls, profile: Profile, noise: float) -> Profile:
+        """Its table, or `profile` if it is too sharp to have one."""
+        try:
+            table = cls(profile, noise)
+            table._by_cosine  # noqa: B018 (built now, since it may fail too)
+        except _TooSharpError:
+            return profile
+        return table
 
     def __call__(self, angle: Tensor) -> Tensor:
         scale = self._by_angle.cells**2 / math.pi
@@ -67,7 +81,7 @@ class _Quartics:
             if (function(probes / cells) - self(probes)).abs().max() <= error:
                 self._fit(function, 2 * cells)
                 return
-        raise ValueError("the kernel must be smooth in the angle to be tabulated")
+        raise _TooSharpError("the kernel must be smooth in the angle to be tabulated")
 
     def _fit(self, function: Profile, cells: int) -> None:
         values = function(torch.from_numpy((np.arange(cells) + _NODES[:, None]) / cells)).numpy()

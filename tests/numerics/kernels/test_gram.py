@@ -10,7 +10,8 @@ from scipy.spatial.distance import cdist
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
-from numerics.kernels import NNGP, NTK, ActivationNTK, AngleKernel, Laplace, relu
+from numerics.kernels import NNGP, NTK, ActivationNTK, AngleKernel, Laplace
+from numerics.networks.recursion import Recursion
 from numerics.papers.dichotomy.kernels.readings import reading
 from numerics.ridge import KernelRidge
 from tests.numerics.kernels.fifty_digits import entry
@@ -164,7 +165,7 @@ def test_types_follow_the_input_which_is_left_alone():
     expected = Laplace()(x)
     assert isinstance(expected, np.ndarray)
     assert expected.dtype == np.float64
-    assert torch.equal(Laplace()(tensor), torch.from_numpy(expected))
+    assert torch.equal(Laplace()(tensor.detach()), torch.from_numpy(expected))
     assert isinstance(Laplace()(x, tensor), torch.Tensor)
     assert (tensor.detach().numpy() == x).all()
     assert (Laplace()(frozen) == expected).all()
@@ -275,9 +276,9 @@ def test_on_the_cube_the_kernel_is_evaluated_once_for_each_distance(dim):
 
 @pytest.mark.parametrize(("n", "repeated"), [(127, True), (128, False)])
 def test_from_16384_entries_on_the_recursion_is_not_run_again(n, repeated, monkeypatch):
-    x, runs, recursion = unit_rows(n, 3), [], relu.recursion
+    x, runs, run = unit_rows(n, 3), [], Recursion.__call__
     NTK(3)(x)
-    monkeypatch.setattr(relu, "recursion", lambda *given: runs.append(1) or recursion(*given))
+    monkeypatch.setattr(Recursion, "__call__", lambda *given: runs.append(1) or run(*given))
     NTK(3)(x)
     assert bool(runs) is repeated
 

@@ -181,7 +181,6 @@ def test_parameters_change_only_if_valid():
         (lambda: ActivationNTK("swish", 2), "activation .* not 'swish'"),
         (lambda: ActivationNTK("erf", 101), "from 1 to .* 100,"),
         (lambda: ActivationNTK(torch.sign, 2).profile(1), "must be continuous"),
-        (lambda: ActivationNTK(torch.nn.Hardtanh(), 2).profile(1), "smooth except at 0"),
         (lambda: ActivationNTK(torch.zeros_like, 2).profile(1), "mean square is 0"),
     ],
 )

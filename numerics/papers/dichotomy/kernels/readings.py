@@ -1,6 +1,6 @@
 """Readings of the dichotomy paper's kernel (1 + u) k0^(D) + k1^(D), whose (D) is undefined.
 
-In the notation of `relu`, and all but V alike at D = 2:
+In the notation of `numerics.kernels.relu`, and all but V alike at D = 2:
 
     V   T_D, with no bias
     A   T_D started from T_1 = 1 + u
@@ -10,13 +10,15 @@ In the notation of `relu`, and all but V alike at D = 2:
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from torch import Tensor
 
 from numerics.arguments import require_choice, require_integer
 from numerics.kernels.base import Kernel
-from numerics.kernels.relu import MAX_DEPTH, NTK, recursion
+from numerics.kernels.relu import MAX_DEPTH, NNGP, NTK, relu_network
+from numerics.kernels.sphere import SphereKernel
+from numerics.networks import Serial
 
 READINGS = ("V", "A", "B", "C", "E")
 
@@ -33,7 +35,7 @@ def reading(name: str, depth: int) -> Kernel:
 
 
 @dataclass(unsafe_hash=True)
-class _Literal(Kernel):
+class _Literal(SphereKernel):
     """The displayed formula, with k0^(D) as reading `name` has it."""
 
     name: str
@@ -44,12 +46,21 @@ class _Literal(Kernel):
         require_integer(self.depth, "depth", 2, MAX_DEPTH)
 
     def _profile(self, angle: Tensor) -> Tensor:
-        layers = recursion(angle, self.depth)
         if self.name == "E":
             gate = _composed_k0(angle, self.depth - 1)
         else:
-            gate = layers.gates if self.name == "B" else layers.last_gate
-        return (1 + angle.cos()) * gate + layers.nngp
+            gate = _gates(self.depth, 1 if self.name == "B" else self.depth - 1).profile(angle)
+        return (1 + angle.cos()) * gate + NNGP(self.depth).profile(angle)
+
+
+def _gates(depth: int, first: int) -> Kernel:
+    """k0(S_first) ... k0(S_{depth-1}): the NTK if nothing is trained but that layer's bias."""
+    layers = list(relu_network(depth).layers)
+    layers[::2] = (
+        replace(dense, weight_rate=0, bias_rate=int(number == first))  # type: ignore[type-var]
+        for number, dense in enumerate(layers[::2], start=1)
+    )
+    return Serial(*layers).ntk
 
 
 def _composed_k0(angle: Tensor, times: int) -> Tensor:

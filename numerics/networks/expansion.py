@@ -1,0 +1,157 @@
+"""The dual of an activation with no closed form: Mehler's series, checked, or else quadrature.
+
+If f'(s z) has the Hermite coefficients d_k for one row and e_k for the other, then
+E[f'(a) f'(b)] is the sum of d_k e_k u^k, and E[f(a) f(b)] is its integral in the cosine u.
+Parseval's identity gives each row's tail, which bounds the error. A kink makes the tail long, so
+nearly parallel pairs are then integrated directly, which takes about a thousand times as long.
+"""
+
+import math
+
+import torch
+from torch import Tensor
+
+from numerics.gradients import carries_gradient, reciprocal, recomputed, root, within_unit
+from numerics.networks.duals import Image, MomentDual
+from numerics.networks.functions import Sampled
+from numerics.networks.hermite import expand
+from numerics.networks.pieces import pieces_of
+from numerics.networks.quadrature import GAUSSIAN_EDGES, NODES, REACH, density, gaussian_rule
+from numerics.networks.state import Pairs
+
+MAX_STD = 1e6
+_TERMS = (64, 128, 256, 512, 1024)
+_TOLERANCE = 2e-14  # relative to the diagonal; a tail is known only to a few roundings
+_NEGLIGIBLE = 1e-15
+_MASS_TOLERANCE = 1e-11
+_CPU_POINTS, _GPU_POINTS = 2**17, 2**24
+
+
+class Expansion(MomentDual):
+    error = 4 * _TOLERANCE
+
+    def __init__(self, variance: Tensor, function: Sampled) -> None:
+        std = root(variance)
+        largest = std.detach().max()
+        if not largest <= MAX_STD:
+            raise ValueError(
+                f"an activation with no closed form takes a standard deviation of at most "
+                f"{MAX_STD:g}, not {largest:.3g}: the points or the weights must be scaled down"
+            )
+        reach = 2.0 ** math.ceil(math.log2(max(16, 1.5 * REACH * largest.item())))
+        self.function = self._pieces = pieces_of(function, reach)
+        self.edges, self.has_kink = self._pieces.edges, bool(len(self._pieces.kinks))
+        series = expand(self._pieces, std, self._terms(largest))
+        self._require_tame(std.detach(), series.power.detach())
+        self.mean, self._steepness = series.mean, series.steepness
+        self._describe(variance, series.power, series.steepness)
+        tails = series.tails
+        self._tails, self._last_tail = tails.amax(dim=0), tails[:, -1].clone()
+        orders = torch.arange(1, tails.shape[1] + 1, dtype=torch.float64, device=std.device)
+        self._coefficients = (series.coefficients / orders.sqrt()).T.contiguous().unbind()
+        shares = series.coefficients.detach().abs() * reciprocal(root(series.steepness))[:, None]
+        # An odd or an even function lacks half of its terms.
+        self._present = (shares.amax(dim=0) > _NEGLIGIBLE).tolist()
+
+    def _terms(self, largest: Tensor) -> int:
+        for terms in () if self.has_kink else _TERMS[:-1]:
+            if expand(self._pieces, largest[None], terms).tails[0, -1] <= _TOLERANCE:
+                return terms
+        return _TERMS[-1]
+
+    def _require_tame(self, std: Tensor, power: Tensor) -> None:
+        ends = std.new_tensor([-REACH, REACH])
+        beyond = (self._pieces(std[:, None] * ends).square() * density(ends)).sum(dim=1)
+        if not (beyond <= _TOLERANCE * power).all():
+            raise ValueError(
+                f"the activation must not grow so fast that values beyond {REACH:g} standard "
+                "deviations matter: the points or the weights must be scaled down"
+            )
+
+    def moments(self, pairs: Pairs) -> tuple[Tensor, Tensor]:
+        u = pairs.cosine
+        orders = torch.arange(1, len(self._tails) + 1, device=u.device)
+        terms = int((u.detach().abs().max() ** orders * self._tails > _TOLERANCE).sum()) + 2
+        total = slope = torch.zeros_like(u * pairs.product(self.std))
+        for k in reversed(range(min(terms, len(self._tails)))):
+            slope, total = torch.addcmul(total, slope, u), total * u
+            if self._present[k]:
+                total = torch.addcmul(total, *pairs.ends(self._coefficients[k]))
+        slope, total = torch.addcmul(total, slope, u), total * u
+        return pairs.product(self.mean) + pairs.product(self.std) * total, slope  # type: ignore[arg-type]
+
+    def __call__(self, pairs: Pairs) -> Image:
+        if self._tails[-1] <= _TOLERANCE:
+            return super().__call__(pairs)
+        tail = torch.maximum(*pairs.ends(self._last_tail))
+        hard = pairs.cosine.detach().abs() ** len(self._tails) * tail > _TOLERANCE
+        hard &= pairs.product(self._scale) > 0
+        opposed = None if pairs.opposed is None else pairs.opposed.where(~hard, 0.5)
+        easy = pairs._replace(apart=pairs.apart.where(~hard, 0.5), opposed=opposed)
+        image = super().__call__(easy)
+        if not hard.any():
+            return image
+        found = self._integrated(pairs.chosen(hard, self.std.numel()))
+        apart, opposed, slope = (
+            None if part is None else part.masked_scatter(hard, values)
+            for part, values in zip(image, found, strict=True)
+        )
+        return Image(apart, opposed, slope)  # type: ignore[arg-type]
+
+    def _integrated(self, pairs: Pairs) -> Tensor:
+        """The three parts of an `Image`, stacked."""
+        steepness = self._steepness[pairs.first]
+        found = torch.stack([torch.zeros_like(steepness), torch.ones_like(steepness), steepness])
+        tracked = carries_gradient(pairs.apart, self.std)
+        distinct = (pairs.apart > 0) | torch.ne(*pairs.ends(self.std)) | tracked
+        if not distinct.any():
+            return found
+        rest = Pairs(*(part[distinct] for part in pairs[:4]), None)  # type: ignore[call-arg,index]
+        points = (NODES * (len(GAUSSIAN_EDGES) + 2 * len(self.edges))) ** 2
+        batches = rest.split(max(1, (_CPU_POINTS if found.is_cpu else _GPU_POINTS) // points))
+        if tracked and len(batches) > 1:
+            values = [recomputed(self._in_the_plane, batch) for batch in batches]
+        else:
+            values = [self._in_the_plane(batch) for batch in batches]
+        return found.masked_scatter(distinct, torch.cat(values, dim=1))
+
+    def _in_the_plane(self, pairs: Pairs) -> Tensor:
+        """With a = s (C u + S v) and b = +-t (C u - S v) for independent u and v, and S <= C.
+
+        The integral over u is cut at each kink of f(a) and f(b). It is smooth in v but where two
+        of those cross.
+        """
+        aligned = pairs.apart <= pairs.facing
+        small = root(pairs.apart.where(aligned, pairs.facing))[:, None]
+        large = root(pairs.facing.where(aligned, pairs.apart))[:, None, None]
+        s, t = (std[:, None] for std in pairs.ends(self.std))
+        t = t.where(aligned[:, None], -t)
+        edges = self.edges.to(s.device)
+        of_a, of_b = self._crossings().to(s.device)
+        crossings = (of_a * reciprocal(s) - of_b * reciprocal(t)) * reciprocal(2 * small)
+        v, outer = gaussian_rule(crossings)
+        shift = (small * v)[..., None]
+        of_a, of_b = ((edges * reciprocal(std))[:, None] for std in (s, t))
+        u, inner = gaussian_rule(torch.cat([of_a - shift, of_b + shift], dim=2) / large)
+        a, b = s[..., None] * (large * u + shift), t[..., None] * (large * u - shift)
+        first, second = (
+            self._pieces(z) * scale[:, None, None] / 2
+            for z, scale in zip((a, b), pairs.ends(self._scale), strict=True)
+        )
+        parts = (first - second).square(), (first + second).square()
+        apart, opposed, slope = (
+            ((part * inner).sum(dim=2) * outer).sum(dim=1)
+            for part in (*parts, self._pieces(a, 1) * self._pieces(b, 1))
+        )
+        if not ((apart + opposed - 1).abs() <= _MASS_TOLERANCE).all():
+            raise ValueError(
+                "the activation's dual did not converge: it must be smooth but for a few kinks"
+            )
+        return torch.stack([within_unit(apart), within_unit(opposed), slope])
+
+    def _crossings(self) -> Tensor:
+        """The pairs of edges, of f(a) and of f(b), of which one is a kink or the steepest."""
+        marked = self._pieces.kinks.tolist() or [self._pieces.steepest]
+        pairs = {(edge, mark) for edge in self.edges.tolist() for mark in marked}
+        both_ways = sorted(pairs | {pair[::-1] for pair in pairs})
+        return self.edges.new_tensor(both_ways).reshape(-1, 2).T
