@@ -34,12 +34,20 @@ _NO_HOST_SCALARS = {"stack", "cat", "equal", "searchsorted", "index_select", "ga
 _PRODUCTS = {"mm", "mv", "bmm", "dot", "matmul", "__matmul__", "addmm", "addmm_"}
 
 
+def _storage(tensor):
+    """Under `torch.func`, that of the tensor inside the wrappers."""
+    while torch._C._functorch.is_functorch_wrapped_tensor(tensor):
+        tensor = torch._C._functorch.get_unwrapped(tensor)
+    with torch._C._DisableFuncTorch():
+        return tensor.untyped_storage()
+
+
 def _on_device(tensor):
-    return tensor.layout == torch.strided and hasattr(tensor.untyped_storage(), "on_device")
+    return tensor.layout == torch.strided and hasattr(_storage(tensor), "on_device")
 
 
 def _mark(tensor):
-    tensor.untyped_storage().on_device = True
+    _storage(tensor).on_device = True
     return tensor
 
 
@@ -161,7 +169,7 @@ class _Rules(TorchFunctionMode):
         if name == "__getitem__" and not _on_device(args[0]):
             return result
         for tensor in _tensors(result):
-            if not any(tensor.untyped_storage() is t.untyped_storage() for t in hosted):
+            if not any(_storage(tensor) is _storage(t) for t in hosted):
                 _mark(tensor)
         return result
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import scipy
 import torch
 from numpy.polynomial import Chebyshev
-from scipy.fft import dct
 from torch import Tensor
 
 from numerics.gradients import carries_gradient
@@ -68,7 +68,7 @@ class Pieces:
         """The interpolant, and the error that rounding excuses."""
         z = (start + stop) / 2 + (stop - start) / 2 * _NODES
         values = self._values(z)
-        coefficients = dct(values, type=1) / (len(z) - 1)
+        coefficients = scipy.fft.dct(values, type=1) / (len(z) - 1)
         coefficients[[0, -1]] /= 2
         size = max(self._size, np.abs(values).max())
         return Chebyshev(coefficients, domain=(start, stop)), _TOLERANCE * size

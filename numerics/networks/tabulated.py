@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
+import scipy
 import torch
 from numpy.polynomial import Chebyshev
-from scipy.fft import dct
 from torch import Tensor
 
 from numerics.gradients import reciprocal, within_unit
@@ -93,7 +93,7 @@ def _integral(slope: Callable[[np.ndarray], np.ndarray], order: int) -> Chebyshe
 def _interpolate(function: Callable[[np.ndarray], np.ndarray], order: int) -> Chebyshev:
     # By a cosine transform, which keeps two more digits than `Chebyshev.interpolate`.
     angles = math.pi * np.cos(math.pi * (np.arange(order) + 0.5) / (2 * order)) ** 2
-    coefficients = dct(function(angles)) / order
+    coefficients = scipy.fft.dct(function(angles)) / order
     coefficients[0] /= 2
     return Chebyshev(coefficients, domain=(0, math.pi))
 
