@@ -12,7 +12,7 @@ from checks.cli.failures import explained
 from numerics.machine import keep_threads_within_quota
 from theory.proof.output import escape_unencodable
 
-_NOT_COMMANDS = {"failures", "main", "options", "running"}
+_NOT_COMMANDS = {"data_options", "failures", "main", "options", "running"}
 
 
 class Commands(click.Group):
