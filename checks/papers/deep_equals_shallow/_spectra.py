@@ -1,7 +1,9 @@
 """Floating-point measurements of typed kernels, to set against their derived laws."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -12,12 +14,15 @@ from checks.inputs.kernels import parse_kernel
 from numerics.spectra import Spectrum, sphere_spectrum
 from theory.harmonics.definiteness import signs
 from theory.harmonics.laws import asymptotic_eigenvalue, decay_law
+from theory.papers.deep_equals_shallow import sphere
 from theory.symbols import d, k
 
 TOP = 300
+_DEGREES = np.array([60, 90, 134, 200, TOP])
 SLOPE_TOLERANCE = 0.01
 DIMS = st.integers(2, 4)  # in higher dimension the eigenvalues near TOP are below rounding
 PARITIES = st.integers(0, 1)
+CALLS = {"RF": "nngp", "NTK": "ntk"}  # how a formula names each kernel
 
 # Each maps [-1, 1] into itself and is 1 at u = 1, so that k0 and k1 can be applied to it.
 _ATOMS = ("u", "u**2", "k0(u)", "k1(u)", "ntk(2)/2", "ntk(3)/3", "exp(-sqrt(1-u))", "exp(u-1)")
@@ -32,6 +37,10 @@ COMPOSITIONS = st.builds(
 @cache
 def measured_spectrum(text: str, dim: int) -> Spectrum:
     return sphere_spectrum(parse_kernel(text).kernel, dim, range(TOP + 2))
+
+
+def eigenvalues(text: str, dim: int, degrees: Iterable[int]) -> np.ndarray:
+    return sphere_spectrum(parse_kernel(text).kernel, dim, degrees).values
 
 
 def _shifted(degree: int, dim: int) -> float:
@@ -54,7 +63,7 @@ def measure_slope(
     at: dict[sp.Symbol, sp.Expr | int] | None = None,
 ) -> None:
     """Extrapolates the slope of a spectrum to large degrees. `at` defaults to d = dim."""
-    degrees, spectrum = np.array([60, 90, 134, 200, TOP]) + parity, measured_spectrum(text, dim)
+    degrees, spectrum = _DEGREES + parity, measured_spectrum(text, dim)
     evidence.exponent(
         [_shifted(degree, dim) for degree in degrees],
         spectrum.values[degrees],
@@ -66,9 +75,48 @@ def measure_slope(
     )
 
 
+def measure_constant(evidence: Evidence, text: str, power: sp.Expr) -> None:
+    """Extrapolates mu_k/k**(1 - d - 2 nu) along even degrees on the 2-sphere, at nu = `power`."""
+    sizes, spectrum = np.array([_shifted(x, 3) for x in _DEGREES]), measured_spectrum(text, 3)
+    scale = sizes ** float(sphere.exponent(power, 3))
+    evidence.tends_to(
+        list(sizes),
+        spectrum.values[_DEGREES] / scale,
+        f"The even eigenvalues of {text} on S^2, over that power of k",
+        power=2,
+        errors=spectrum.errors[_DEGREES] / scale,
+        at={d: 3, sphere.nu: power},
+    )
+
+
+def measure_term(
+    evidence: Evidence, text: str, power: float, *, end: int = 1, gap: float = 1 / 2, **options: Any
+) -> None:
+    """The limit of `text`/t**power at a distance t from `end`. The next power is `gap` higher."""
+    distances = np.geomspace(1e-2, 1e-4, 5)
+    angles = np.arccos(end * (1 - distances))
+    evidence.tends_to(
+        list(1 / distances),
+        parse_kernel(text).kernel.profile(angles) / distances**power,
+        f"{text} over t^{power:g}, at a distance t from u = {end}",
+        power=gap,
+        errors=1e-14 / distances ** max(power, 1),  # terms of size 1 cancel, and 1 - t is rounded
+        **options,
+    )
+
+
 def enclosed_sign(text: str, degree: int) -> int | None:
     """The sign of one eigenvalue on the 2-sphere, from an enclosure of it."""
     return signs(parse_kernel(text).expression, 3, [degree])[0]
+
+
+def polynomial_rank(rng: np.random.Generator, dim: int, degree: int) -> int:
+    """The dimension of the polynomials of at most this degree on the sphere, as a Gram rank."""
+    if degree < 0:
+        return 0
+    points = rng.standard_normal((3 * math.comb(dim + degree, degree), dim))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    return int(np.linalg.matrix_rank((1 + points @ points.T) ** degree, hermitian=True))
 
 
 def vanishing_degrees(text: str, dim: int, below: int = 40) -> list[int]:

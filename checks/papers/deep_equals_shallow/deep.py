@@ -10,26 +10,23 @@ from checks.engine import Evidence
 from checks.inputs.kernels import parse_kernel
 from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
+    CALLS,
     DIMS,
     PARITIES,
-    enclosed_sign,
     follows,
     follows_its_derived_law,
     measure_slope,
-    vanishing_degrees,
+    measured_spectrum,
 )
-from checks.tools.decay import compare_rkhs, decay
 from numerics.kernels import NNGP, NTK
 from theory.endpoints.kernels import Gain
-from theory.papers.deep_equals_shallow import deep, sphere, step
+from theory.papers.deep_equals_shallow import deep, shallow, sphere, step
 from theory.symbols import L, d, k
-
-_CALLS = {"RF": "nngp", "NTK": "ntk"}
 
 
 def _follows_the_symbolic_law(name: str, depth: int, dim: int, parity: int) -> bool:
     law = deep.endpoints(name).law(parity).subs(L, depth)
-    return follows(law, f"{_CALLS[name]}({depth})", dim, parity)
+    return follows(law, f"{CALLS[name]}({depth})", dim, parity)
 
 
 def _grows(evidence: Evidence, kernel: str, size: sp.Expr, summary: str, name: str) -> None:
@@ -50,7 +47,7 @@ def _corollary(evidence: Evidence, name: str) -> list[sp.Expr]:
     ends, steps = deep.endpoints(name), deep.derive().part(f"{name} kernel")
     summary = f"nu = {ends.nu} at every depth"
     evidence.derived(sphere.exponent(ends.nu), summary, name="exponent", fixed=[d], by=steps)
-    measure_slope(evidence, f"{_CALLS[name]}(4)", parity=1)
+    measure_slope(evidence, f"{CALLS[name]}(4)", parity=1)
     evidence.test(
         deep.has_both_parities(name) and ends.minus != 0,
         "For L >= 3, P is in (0, 1/2] and so 0 < |c_-1| < |c_1|: the parities' constants differ "
@@ -78,9 +75,9 @@ def _corollary(evidence: Evidence, name: str) -> list[sp.Expr]:
 @paper.claim(
     "deep.nngp",
     "Corollary 2",
-    "Bietti and Bach, as summarised: from depth 3 on, the random-feature kernel decays as "
-    "k^(-d-2), with a constant that depends on the parity and grows linearly with the depth L.",
-    depends_on=["sphere.decay-theorem"],
+    "From depth 3 on, the random-feature kernel of a ReLU network has mu_k ~ C(d, L) k^(-d-2), "
+    "with a constant that depends on the parity of k and grows linearly with the depth L.",
+    depends_on=["sphere.decay-theorem", "deep.expansions", "deep.nngp.recursion"],
     derivation=deep.derive,
 )
 def random_features(evidence: Evidence) -> None:
@@ -90,9 +87,9 @@ def random_features(evidence: Evidence) -> None:
 @paper.claim(
     "deep.ntk",
     "Corollary 3",
-    "Bietti and Bach, as summarised: from depth 3 on, the NTK decays as k^-d on both parities, "
-    "with a constant that grows as L^2, or as L once the kernel is divided by L.",
-    depends_on=["sphere.decay-theorem"],
+    "From depth 3 on, the NTK of a ReLU network has mu_k ~ C(d, L) k^-d, with a constant that "
+    "depends on the parity of k and grows as L^2, or as L once the kernel is divided by L.",
+    depends_on=["sphere.decay-theorem", "deep.expansions"],
     derivation=deep.derive,
 )
 def tangent_kernel(evidence: Evidence) -> None:
@@ -101,60 +98,43 @@ def tangent_kernel(evidence: Evidence) -> None:
 
 
 @paper.claim(
-    "deep.same-rkhs",
-    "Contribution; C2",
-    "The summary's headline: ReLU networks of any depth have the same RKHS as two-layer ones, for "
-    "the random-feature kernel and for the NTK.",
-    depends_on=["deep.nngp", "deep.ntk", "sphere.decay-fixes-rkhs"],
+    "deep.up-to-parity",
+    "Abstract; Section 3",
+    "Deep and two-layer ReLU networks have kernels with the same decay, and so the same RKHS up "
+    "to parity constraints.",
+    depends_on=["deep.nngp", "deep.ntk", "shallow.decay", "sphere.decay-fixes-rkhs"],
     derivation=deep.derive,
 )
-def same_rkhs(evidence: Evidence) -> None:
-    comparisons = {call: compare_rkhs(f"{call}(3)", f"{call}(2)", 3) for call in _CALLS.values()}
-    for call in comparisons:
-        two, three = (enclosed_sign(f"{call}({depth})", 3) for depth in (2, 3))
+def up_to_parity(evidence: Evidence) -> None:
+    for name, two_layers in ("RF", "k1"), ("NTK", "NTK"):
+        quotient = sp.powsimp(deep.endpoints(name).law(0) / shallow.law(two_layers, 0))
         evidence.test(
-            {two, three} != {0, 1},
-            f"On the 2-sphere, the eigenvalue of degree 3 has the sign {two} for {call}(2) and "
-            f"{three} for {call}(3)",
-            kind="certified",
-            over="depths 2 and 3",
+            not quotient.has(k) and deep.has_both_parities(name),
+            f"At even degrees, the deep {name} kernel's eigenvalues over the two-layer one's have "
+            "a positive limit, and none is zero. So both spaces hold the same even functions",
+            by=[deep.derive().part(f"{name} kernel"), sphere.derive().part("Inclusion")],
         )
-        at_two, at_three = (vanishing_degrees(f"{call}({depth})", 3) for depth in (2, 3))
-        evidence.confirm(
-            3 in at_two and not at_three, f"Quadrature agrees for {call}", kind="numerical"
-        )
-    evidence.note(
-        "The summary itself reports the parity gap under Corollary 3, so only its headline "
-        "overstates. The authors themselves claim this only up to parity, which is true.",
-        kind="reading",
-    )
-    repaired = (("ntk(3)", "ntk(2, bias=true)"), ("nngp(3)", "(1+u)*k1(u)"))
-    evidence.correction(
-        "Compare with the two-layer kernels that have no parity gap: the biased NTK, and "
-        "(1 + u) k1(u).",
-        severity="slip",
-        survives="The exponent is free of the depth, and all depths from 3 on share one RKHS.",
-        checked=all(map(deep.has_both_parities, _CALLS))
-        and all(compare_rkhs(*pair, 3).same for pair in repaired),
-    )
-    evidence.defence(
-        "The spaces are the same up to parity.",
-        outcome="True: they hold the same even functions, and the shallow space lies in the "
-        "deep one.",
-        checked=all(
-            found.second_in_first.holds
-            and decay(f"{call}(2)", 3).even.nu == decay(f"{call}(3)", 3).even.nu
-            for call, found in comparisons.items()
-        ),
+
+    def has_a_steady_ratio(name: str, depth: int) -> bool:
+        top, bottom = (measured_spectrum(f"{CALLS[name]}({x})", 3).values for x in (depth, 2))
+        ratios = top[::2] / bottom[::2]
+        return ratios.min() > 0 and math.isclose(ratios[-1], ratios[len(ratios) // 2], rel_tol=0.01)
+
+    evidence.tie(
+        "That ratio is positive up to degree 300, and from 150 on moves by under 1%",
+        has_a_steady_ratio,
+        examples=4,
+        name=st.sampled_from(list(CALLS)),
+        depth=st.integers(3, 4),
     )
 
 
 @paper.claim(
     "deep.step",
-    "Step activations",
-    "Bietti and Bach, as summarised: the step kernel of depth L has nu = 1/2^(L-1), so its RKHS "
-    "grows towards the smoothness (d - 1)/2.",
-    depends_on=["sphere.decay-theorem"],
+    "Corollary 10",
+    "The kernel of L layers of step activations decays as k^(1 - d - 2 nu) with nu = 1/2^(L-1), "
+    "so with depth its RKHS grows towards the smoothness (d - 1)/2.",
+    depends_on=["sphere.decay-theorem", "deep.step.constant"],
     derivation=step.derive,
 )
 def step_activations(evidence: Evidence) -> None:
@@ -187,9 +167,9 @@ def step_activations(evidence: Evidence) -> None:
 
 @paper.claim(
     "deep.normalisation",
-    "Assumptions",
-    "Bietti and Bach's assumption, as summarised: a layer's kernel is 1 at u = 1, so that deep "
-    "compositions are 1 there too, and neither explode nor vanish.",
+    "Section 2.1",
+    "If a layer's kernel is 1 at u = 1, as the ReLU's is, deep compositions are 1 there too, and "
+    "neither explode nor vanish.",
     derivation=deep.derive,
 )
 def normalisation(evidence: Evidence) -> None:
@@ -203,7 +183,7 @@ def normalisation(evidence: Evidence) -> None:
     )
     evidence.note(
         f"The NTK adds up its layers and has the value {deep.endpoints('NTK').value}; the "
-        "summary's normalised NTK divides by that.",
+        "paper's normalised NTK divides by that.",
         by=steps,
     )
     evidence.tie(
@@ -214,27 +194,3 @@ def normalisation(evidence: Evidence) -> None:
         examples=5,
         depth=st.integers(2, 50),
     )
-
-
-@paper.claim(
-    "deep.constant",
-    "Limitations",
-    "The summary's own caveat: the theorem fixes the exponent, and leaves the constants C(d, L) "
-    "uncharacterised.",
-    depends_on=["deep.ntk"],
-    derivation=deep.derive,
-)
-def constants_left_open(evidence: Evidence) -> None:
-    constant = deep.endpoints("NTK").law(0).subs(k, 1)
-    evidence.derived(constant, "The NTK's constant for even k has this closed form")
-    evidence.confirm(
-        _follows_the_symbolic_law("NTK", 4, 3, 0), "Quadrature agrees", kind="numerical"
-    )
-    with evidence.reading("no closed form is given"):
-        evidence.test(True, "The summary reports none", kind="reading")
-    with evidence.reading("the method says nothing of them"):
-        unknown = constant.free_symbols - {d, L}
-        evidence.test(
-            bool(unknown),
-            "Theorem 1 fixes them in d and L, and Corollaries 2 and 3 give their growth",
-        )

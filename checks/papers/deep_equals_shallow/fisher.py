@@ -1,4 +1,4 @@
-"""The Fisher matrix. These statements are the note-taker's: Bietti and Bach make none of them."""
+"""The Fisher matrix. These are a third party's remarks: Bietti and Bach make none of them."""
 
 import math
 
@@ -20,8 +20,6 @@ from theory.harmonics.formulas import monomial_eigenvalue, multiplicity
 from theory.papers.deep_equals_shallow import fisher
 from theory.symbols import d, k
 
-REMARKS = "The note-taker's remarks"
-
 
 def _operator_has_whole_blocks(power: int) -> bool:
     degrees = range(power + 1)
@@ -34,8 +32,8 @@ def _operator_has_whole_blocks(power: int) -> bool:
 
 @paper.claim(
     "fisher.threshold",
-    REMARKS,
-    "According to the note-taker, not the authors: a cut-off on the kernel's eigenvalues keeps or "
+    "Summary, remarks",
+    "The summary, not the authors: a cut-off on the kernel's eigenvalues keeps or "
     "drops each harmonic degree as a whole.",
     depends_on=["sphere.multiplicity"],
     derivation=fisher.derive,
@@ -75,8 +73,8 @@ def _spectra_agree(widths: list[int], points: int, bias: bool, seed: int) -> boo
 
 @paper.claim(
     "fisher.shared-eigenvalues",
-    REMARKS,
-    "According to the note-taker, not the authors: the Gauss-Newton matrix J^T J and the empirical "
+    "Summary, remarks",
+    "The summary, not the authors: the Gauss-Newton matrix J^T J and the empirical "
     "NTK J J^T have the same non-zero eigenvalues.",
     derivation=fisher.derive,
 )
@@ -105,8 +103,8 @@ def _levels_step_as_derived(dim: int, depth: int, degree: int) -> bool:
 
 @paper.claim(
     "fisher.plateaus",
-    REMARKS,
-    "According to the note-taker, not the authors: in the kernel regime the leading Fisher "
+    "Summary, remarks",
+    "The summary, not the authors: in the kernel regime the leading Fisher "
     "eigenvalues form plateaus of height n mu_k and size N(d, k), which fall as k^-d.",
     depends_on=["fisher.shared-eigenvalues", "sphere.multiplicity", "deep.ntk", "shallow.bias"],
     derivation=fisher.derive,

@@ -134,7 +134,11 @@ def mnist(evidence: Evidence) -> None:
     _measure_table(evidence, "mnist")
 
 
-@paper.claim("images.flat-in-depth", "Summary, C5", "Accuracy on real data is flat in depth.")
+@paper.claim(
+    "images.flat-in-depth",
+    "Section 4",
+    "For the random-feature kernel and for the NTK, test accuracy is comparable at all depths.",
+)
 def flat_in_depth(evidence: Evidence) -> None:
     rows = _full_size(evidence, "fashion-mnist")
     if rows is None:
@@ -149,3 +153,8 @@ def flat_in_depth(evidence: Evidence) -> None:
             kind="statistical",
             over="Fashion-MNIST, depths 2 to 5",
         )
+    evidence.note(
+        "The text also sees two layers as slightly poorer. In Table 1 they trail three layers in "
+        "three columns, but are the best for the NTK on Fashion-MNIST. Such gaps are small.",
+        kind="reading",
+    )

@@ -7,11 +7,14 @@ from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     DIMS,
+    enclosed_sign,
     follows_its_derived_law,
     measure_slope,
+    measure_term,
     measured_spectrum,
 )
 from checks.tools.decay import compare_rkhs, decay
+from theory.decide import limit
 from theory.papers.deep_equals_shallow import deep, laplace, sphere
 from theory.symbols import L, d, k
 
@@ -20,10 +23,10 @@ LAPLACE = "exp(-sqrt(1-u))"
 
 @paper.claim(
     "laplace.same-rkhs",
-    "Laplace kernel; C3",
-    "Bietti and Bach, as summarised: the Laplace kernel has the deep NTK's nu = 1/2 and its decay "
-    "k^-d, and so its RKHS.",
-    depends_on=["deep.ntk"],
+    "Section 3.3",
+    "On the sphere, the Laplace kernel has the deep NTK's nu = 1/2 and its decay k^-d, and so its "
+    "RKHS.",
+    depends_on=["deep.ntk", "sphere.decay-fixes-rkhs"],
     derivation=laplace.derive,
 )
 def same_rkhs(evidence: Evidence) -> None:
@@ -43,9 +46,9 @@ def same_rkhs(evidence: Evidence) -> None:
     )
 
     def ratio_has_its_limit(depth: int, dim: int) -> bool:
-        limit = laplace.ntk_over_laplace(1).subs({L: depth, laplace.c: 1})
+        expected = laplace.ntk_over_laplace(1).subs({L: depth, laplace.c: 1})
         top, bottom = (measured_spectrum(text, dim).values for text in (f"ntk({depth})", LAPLACE))
-        return (top / bottom).min() > 0 and abs(top[-1] / bottom[-1] / float(limit) - 1) < 0.01
+        return (top / bottom).min() > 0 and abs(top[-1] / bottom[-1] / float(expected) - 1) < 0.01
 
     evidence.tie(
         "The ratio is positive up to degree 301, and there within the next term's 1% of its limit",
@@ -58,10 +61,11 @@ def same_rkhs(evidence: Evidence) -> None:
 
 @paper.claim(
     "laplace.generalised",
-    "Laplace kernel",
-    "Bietti and Bach, in a sentence that breaks off and that this audit completes: for "
-    "0 < gamma < 1, the eigenvalues of exp(-c (1 - u)^gamma) decay as k^(1 - d - 2 gamma).",
-    depends_on=["sphere.decay-theorem"],
+    "Section 3.3",
+    "For a fractional gamma > 0, the eigenvalues of exp(-c (1 - u)^gamma) decay as k^(1 - d - 2 "
+    "gamma), which nears the smoothness (d - 1)/2 as gamma falls to 0. At gamma = 1, the Gaussian "
+    "kernel, they decay faster than any power.",
+    depends_on=["sphere.decay-theorem", "laplace.series"],
     derivation=laplace.derive,
 )
 def generalised(evidence: Evidence) -> None:
@@ -69,7 +73,18 @@ def generalised(evidence: Evidence) -> None:
     evidence.derived(law, "Theorem 1, with nu = gamma and c_1 = -c", by=steps)
     evidence.test(sphere.power_of(law, k) == 1 - d - 2 * laplace.gamma, "Its power of k", by=steps)
     gaussian = decay("exp(-(1-u))", 3).even.kind == "faster-than-power"
-    evidence.confirm(gaussian, "At gamma = 1 the decay is faster than any power", by=steps)
+    evidence.test(
+        gaussian, "At gamma = 1 it is smooth on [-1, 1]", by=sphere.derive().part("Smooth")
+    )
+    order = limit(-sphere.power_of(law, k) / 2, laplace.gamma, 0)
+    evidence.derived(order, "The Sobolev order's limit", name="smoothness", by=steps)
+    signs = [enclosed_sign("exp(-(1-u)**(3/2))", degree) for degree in (5, 6)]
+    evidence.confirm(
+        -1 in signs,
+        "Past gamma = 1 the law holds, but the function need not be a kernel: at gamma = 3/2 it "
+        "has a negative eigenvalue on the 2-sphere. The paper does not say so",
+        kind="certified",
+    )
 
     def agrees(rate: int, tenths: int, dim: int) -> bool:
         text = f"exp(-{rate}*(1-u)**({tenths}/10))"
@@ -82,6 +97,28 @@ def generalised(evidence: Evidence) -> None:
         agrees,
         examples=8,
         rate=st.integers(1, 3),
-        tenths=st.integers(3, 9),
+        tenths=st.sampled_from([3, 4, 5, 7, 9, 12, 15]),
         dim=DIMS,
+    )
+
+
+@paper.claim(
+    "laplace.series",
+    "Section 3.3, footnote",
+    "The generalised Laplace kernel is the sum over k of c^k/k! times (1 - u)^(gamma k).",
+    derivation=laplace.derive,
+)
+def series(evidence: Evidence) -> None:
+    steps = laplace.derive().part("The series")
+    evidence.derived(laplace.series_coefficient(), "The exponential series, at -c", by=steps)
+    measure_term(evidence, f"{LAPLACE} - 1", 1 / 2, at={laplace.c: 1, k: 1})
+    evidence.correction(
+        "Write (-c)^k for c^k.",
+        severity="slip",
+        survives="The decay: the text's own expansion has the right sign.",
+        printed="(-c)**k/factorial(k)",
+    )
+    evidence.defence(
+        "The footnote needs only that the series may be differentiated term by term.",
+        outcome="True with either sign.",
     )

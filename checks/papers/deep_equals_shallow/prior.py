@@ -1,4 +1,4 @@
-"""The kernel as a prior. These statements are the note-taker's: Bietti and Bach make none."""
+"""The kernel as a prior. These are a third party's remarks: Bietti and Bach make none of them."""
 
 import math
 
@@ -9,7 +9,6 @@ from scipy.stats import chi2
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
-from checks.papers.deep_equals_shallow.fisher import REMARKS
 from numerics.kernels import NNGP, NTK
 from numerics.papers.deep_equals_shallow.prior import coefficient_variances, log_bayes_factor, waves
 from numerics.spectra import circle_spectrum, grid_eigenvalues, sphere_spectrum
@@ -31,8 +30,8 @@ def _grid_variance_is_exact(frequency: int) -> bool:
 
 @paper.claim(
     "prior.variances",
-    REMARKS,
-    "According to the note-taker, not the authors: a kernel's Gaussian process gives each "
+    "Summary, remarks",
+    "The summary, not the authors: a kernel's Gaussian process gives each "
     "harmonic coefficient the variance mu_k, and the RKHS norm is its density's quadratic form.",
     derivation=prior.derive,
 )
@@ -77,8 +76,8 @@ def _factors_agree(depth: int, frequency: int, s: float, q: float) -> bool:
 
 @paper.claim(
     "prior.occam",
-    REMARKS,
-    "According to the note-taker, not the authors: a Savage-Dickey test prunes a block of high "
+    "Summary, remarks",
+    "The summary, not the authors: a Savage-Dickey test prunes a block of high "
     "degree exactly when the data do not overcome its prior variance.",
     depends_on=["prior.variances"],
     derivation=prior.derive,
@@ -127,8 +126,8 @@ def _penalty_exponent(depth: int, dim: int) -> float:
 
 @paper.claim(
     "prior.occam.schedule",
-    REMARKS,
-    "According to the note-taker, not the authors: the decay k^-d schedules the Occam factor "
+    "Summary, remarks",
+    "The summary, not the authors: the decay k^-d schedules the Occam factor "
     "over the degrees, and for ReLU networks that schedule does not depend on the depth.",
     depends_on=["prior.variances", "deep.ntk"],
     derivation=prior.derive,

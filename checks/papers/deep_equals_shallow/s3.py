@@ -1,22 +1,57 @@
-"""Figure 1: regression on S^3. The summary reports it in words, with no numbers."""
+"""Section 4 and Figure 1: regression on S^3, which the text reports in words, with no numbers."""
+
+import math
 
 import numpy as np
 from scipy.stats import ttest_1samp
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
+from checks.papers.deep_equals_shallow._spectra import eigenvalues
 from checks.papers.deep_equals_shallow.experiments import random_features, s3
 from checks.sweeps import recorded_figure, recorded_run
+from checks.tools.decay import decay
+from theory.papers.deep_equals_shallow import sphere
+from theory.symbols import d, k
 
 _SIMILAR_SLOPES = 0.1  # under a third of the exponent 1/3 that a jump on S^3 allows
 _LEVEL = 1e-4
 
 
 @paper.claim(
+    "s3.target",
+    "Section 4",
+    "The target exp(-(1 - u)^(3/2)) + exp(-(1 + u)^(3/2)) is even and has the decay of k1, so it "
+    "lies in the RKHS of k1.",
+    depends_on=["laplace.generalised", "shallow.decay"],
+    derivation=sphere.derive,
+)
+def target(evidence: Evidence) -> None:
+    texts = "exp(-(1-u)**(3/2)) + exp(-(1+u)**(3/2))", "k1(u)"
+    function, kernel = (decay(text, 4) for text in texts)
+    term = sphere.multiplicity_growth().subs(d, 4) * k ** (2 * function.even.exponent)
+    power = sphere.power_of(term / k**kernel.even.exponent, k)
+    evidence.test(
+        function.odd.kind == "zero" and function.even.nu == kernel.even.nu and power < -1,
+        f"Its squared norm is a sum over even k of terms of order k^{power}, and k1 has no zero "
+        "eigenvalue there",
+        by=sphere.derive().part("The law", "Signs", "Counting"),
+    )
+    top, bottom = (eigenvalues(text, 4, [60])[0] for text in texts)
+    expected = float(function.even.amplitude / kernel.even.amplitude)
+    evidence.confirm(
+        math.isclose(top / bottom, expected, rel_tol=0.01),  # the next term is of order k^-2
+        f"At degree 60 the ratio of their coefficients is {top / bottom:.3f}, near {expected:.3f}",
+        kind="numerical",
+    )
+
+
+@paper.claim(
     "s3.rates",
     "Section 4, Figure 1",
-    "On S^3, the NTK, random-feature and Laplace kernels learn at similar rates if the ridge may "
-    "be small enough. If it may not, the NTK and Laplace kernels do better at large n.",
+    "For the indicator of a cap on S^3, the NTK, random-feature and Laplace kernels learn at "
+    "similar rates if the ridge may be small enough. If it may not, the NTK and Laplace kernels "
+    "can do better at large n.",
     figure=recorded_figure(s3.EXPERIMENT, "s3"),
 )
 def rates(evidence: Evidence) -> None:
@@ -49,7 +84,8 @@ def rates(evidence: Evidence) -> None:
 @paper.claim(
     "s3.random-features",
     "Section 4, Figure 1",
-    "With sqrt(n) random features, a two-layer ReLU network beats a three-layer one.",
+    "On the smooth target, with sqrt(n) random features, a two-layer ReLU network beats a "
+    "three-layer one.",
     figure=recorded_figure(random_features.EXPERIMENT, "random-features"),
 )
 def shallow_features_win(evidence: Evidence) -> None:

@@ -1,5 +1,6 @@
-"""Taylor coefficients at u = 0 of the ReLU kernels, from Cauchy's integral by one FFT."""
+"""Taylor coefficients at u = 0 of a kernel, from Cauchy's integral by one FFT."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,19 +16,28 @@ class Taylor(NamedTuple):
     ntk: np.ndarray
 
 
-def relu_taylor(depth: int, count: int) -> Taylor:
-    """b_0 .. b_(count-1) of the bias-free kernels, to about 1e-14 absolute.
+def taylor_coefficients(function: Callable[[np.ndarray], np.ndarray], count: int) -> np.ndarray:
+    """b_0 .. b_(count-1) of a function that is analytic in the unit disc, to about 1e-14 absolute.
 
-    The recursion runs on a circle of radius exp(-4/count). Dividing by its powers magnifies
-    rounding by at most e**4, and the coefficients that alias are damped by e**-32.
+    It is evaluated on a circle of radius exp(-4/count). Dividing by its powers magnifies rounding
+    by at most e**4, and the coefficients that alias are damped by e**-32.
     """
-    require_integer(depth, "depth", 1, MAX_DEPTH)
     require_integer(count, "count", 1, 2**20)
     points, radius = _OVERSAMPLING * count, np.exp(-4 / count)
-    covariance = tangent = radius * np.exp(2j * np.pi * np.arange(points) / points)
-    for _ in range(depth - 1):
-        step = 1 - np.arccos(covariance) / np.pi
-        covariance = covariance * step + np.sqrt(1 - covariance**2) / np.pi
-        tangent = tangent * step + covariance
-    scale = points * radius ** np.arange(count)
-    return Taylor(*(np.fft.fft(values)[:count].real / scale for values in (covariance, tangent)))
+    values = function(radius * np.exp(2j * np.pi * np.arange(points) / points))
+    return np.fft.fft(values)[..., :count].real / (points * radius ** np.arange(count))
+
+
+def relu_taylor(depth: int, count: int) -> Taylor:
+    """The same for the bias-free ReLU kernels."""
+    require_integer(depth, "depth", 1, MAX_DEPTH)
+
+    def kernels(cosine: np.ndarray) -> np.ndarray:
+        covariance = tangent = cosine
+        for _ in range(depth - 1):
+            step = 1 - np.arccos(covariance) / np.pi
+            covariance = covariance * step + np.sqrt(1 - covariance**2) / np.pi
+            tangent = tangent * step + covariance
+        return np.stack([covariance, tangent])
+
+    return Taylor(*taylor_coefficients(kernels, count))

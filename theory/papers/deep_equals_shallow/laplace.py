@@ -22,6 +22,11 @@ def amplitude() -> sp.Expr:
     return _series().coeff(_x, 1)
 
 
+def series_coefficient() -> sp.Expr:
+    """Of (1 - u)**(gamma k) in the kernel."""
+    return amplitude() ** k / sp.factorial(k)
+
+
 def law() -> sp.Expr:
     return sphere.law(amplitude(), gamma)
 
@@ -33,6 +38,11 @@ def ntk_over_laplace(parity: int) -> sp.Expr:
 
 @derivation("The generalised Laplace kernel on the sphere", proof=sphere.PROOF)
 def derive(steps: Derivation) -> None:
+    steps.section("The series")
+    outer = steps.defined("kernel, in x = (1 - u)^gamma", sp.exp(-c * _x), "entire in x")
+    steps.checked("its derivative over it", outer.diff(_x) / outer, amplitude(), "a constant")
+    steps.computed("coefficient of x^k", series_coefficient(), "derivative k at 0, over k!")
+
     steps.section("For gamma > 0 that is not an integer")
     steps.uses(sphere.derive().part("The law"))
     steps.defined("kernel", KERNEL, "positive definite when gamma <= 1")

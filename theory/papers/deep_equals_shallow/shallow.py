@@ -11,9 +11,17 @@ from theory.endpoints.parity import parity_part
 from theory.endpoints.series import Window
 from theory.harmonics.laws import decay_law
 from theory.papers.deep_equals_shallow import sphere
-from theory.symbols import u
+from theory.symbols import t, u
 
 KERNELS = {"k0": K0(u), "k1": K1(u), "NTK": Ntk(2, 0, u), "biased NTK": Ntk(2, 1, u)}
+
+
+@cache
+def first_root(end: int, name: str = "k0") -> sp.Expr:
+    """The first term with a fractional power of t, at u = 1 - t or at u = -1 + t."""
+    terms = sp.Add.make_args(expand(KERNELS[name], end, Window(4)).to_sympy())
+    powers = {term.as_coeff_exponent(t)[1]: term for term in terms}
+    return powers[min(power for power in powers if not power.is_integer)]
 
 
 @cache

@@ -16,9 +16,11 @@ LAPLACIANS = sp.Symbol("m", integer=True, positive=True)  # how often it is appl
 c_plus, c_minus = sp.symbols("c_plus c_minus", real=True)
 HARMONICS_BELOW = multiplicity(d + 1, K - 1)  # of degree under K
 SMOOTH_DECAY = k ** (-2 * LAPLACIANS)
+FRACTIONAL = sp.floor(nu, evaluate=False) < nu
 
 
-def _over(first: sp.Expr, second: sp.Expr) -> sp.Expr:
+def ratio(first: sp.Expr, second: sp.Expr) -> sp.Expr:
+    """Of two products of gamma functions, in lowest terms."""
     return sp.cancel(sp.gammasimp(sp.expand_func((first / second).rewrite(sp.gamma))))
 
 
@@ -36,7 +38,7 @@ def multiplicity_growth() -> sp.Expr:
 def count_growth() -> sp.Expr:
     """The leading term of `HARMONICS_BELOW`, for large K."""
     simpler = 2 * sp.binomial(K + d - 3, d - 1)
-    return limit(_over(HARMONICS_BELOW, simpler), K, where=[K >= 3]) * stirling(simpler, K)
+    return limit(ratio(HARMONICS_BELOW, simpler), K, where=[K >= 3]) * stirling(simpler, K)
 
 
 def amplitude(degree: sp.Expr | int = k) -> sp.Expr:
@@ -63,13 +65,13 @@ def _count_harmonics(steps: Derivation) -> None:
     count = forms - forms.subs(k, k - 2)
     reason = "the Laplacian maps degree k onto degree k - 2"
     steps.cited("harmonic ones", count, reason, "the harmonic decomposition of polynomials")
-    steps.checked("their ratio to N(d, k)", _over(count, multiplicity(d, k)), 1, "gamma functions")
+    steps.checked("their ratio to N(d, k)", ratio(count, multiplicity(d, k)), 1, "gamma functions")
     steps.constant("N(d, k)", multiplicity(d, k))
     growth = multiplicity_growth()
     steps.constant("growth of N", steps.computed("leading term", growth, "Stirling, for large k"))
 
     below = HARMONICS_BELOW
-    added = _over(below.subs(K, K + 1), multiplicity(d, K)) - _over(below, multiplicity(d, K))
+    added = ratio(below.subs(K, K + 1), multiplicity(d, K)) - ratio(below, multiplicity(d, K))
     steps.checked("N(d+1, K) - N(d+1, K-1), over N(d, K)", added, 1, "so the sum telescopes")
     steps.checked(
         "degrees 0 and 1", 1 + multiplicity(d, 1), below.subs(K, 2).simplify(), "base case"
@@ -98,7 +100,7 @@ def _eigenvalue_of_a_power(steps: Derivation) -> sp.Expr:
     rising = sp.gamma(k - nu) / sp.gamma(-nu)
     kth = rising * (1 - u) ** (nu - k)
     steps.checked("derivative 0", kth.subs(k, 0), (1 - u) ** nu, "base case")
-    steps.checked("step", _over(kth.diff(u), kth.subs(k, k + 1)), 1, "one more derivative")
+    steps.checked("step", ratio(kth.diff(u), kth.subs(k, k + 1)), 1, "one more derivative")
     steps.computed("derivative k of (1 - u)^nu", kth, "by that induction")
     left = sp.Integral((1 - u) ** (nu + a) * (1 + u) ** (k + a), (u, -1, 1))
     reason = "k integrations by parts; the boundary terms vanish as (1 - u)^(nu + (d-1)/2)"

@@ -28,6 +28,12 @@ def singular_power() -> sp.Expr:
     return _through_the_layers(first=1, added=0)
 
 
+def coefficient() -> sp.Expr:
+    """Of t**nu in the kernel at u = 1 - t."""
+    factor, _ = _first_layer().as_coeff_exponent(t)
+    return -(factor ** _through_the_layers(first=0, added=1))
+
+
 def _sobolev_order() -> sp.Expr:
     return -sphere.exponent(singular_power()) / 2
 
@@ -51,7 +57,7 @@ def derive(steps: Derivation) -> None:
         sp.powsimp(a ** count.subs(L, L + 1)),
         f"with a = {factor}",
     )
-    plus = steps.computed("c_1", -(factor**count), "the solution of that recurrence")
+    plus = steps.computed("c_1", coefficient(), "the solution of that recurrence")
 
     steps.section("The law, for L >= 3")
     steps.uses(steps.part("At u = 1"), sphere.derive().part("The law"))
