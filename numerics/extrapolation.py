@@ -70,6 +70,10 @@ def extrapolate_exponent(
     spans, relative = np.diff(np.log(at)), slack / (abs(seen) - slack) + 8 * np.finfo(float).eps
     slopes = np.log(seen[1:] / seen[:-1]) / spans
     middles = np.sqrt(at[1:] * at[:-1])
+    if power is not None and power > 0:
+        # A slope holds the mean of size^-power over its span, so unequal spans would bias it.
+        half = power * spans / 2
+        middles *= (half / np.sinh(half)) ** (1 / power)
     return extrapolate(middles, slopes, power, (relative[1:] + relative[:-1]) / spans)
 
 

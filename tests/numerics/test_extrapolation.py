@@ -66,3 +66,9 @@ def test_bad_input_is_refused(sizes, values):
 def test_an_exponent_needs_values_of_one_sign():
     with pytest.raises(ValueError, match="one sign"):
         extrapolate_exponent(DOUBLING, np.cos(DOUBLING))
+
+
+def test_unequal_spans_do_not_bias_an_exponent():
+    sizes = np.array([60, 90, 134, 200, 300])
+    found = extrapolate_exponent(sizes, sizes**-3.0 * np.exp(2 / sizes**2), power=2)
+    assert abs(found.value + 3) < 1e-12  # the slope is linear in size^-2, so only rounding is left

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pandas as pd
-from scipy import stats
+import scipy
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
@@ -26,7 +26,7 @@ _REASON = "95% of further splits, by the table's own deviation, on the same test
 
 def margin(deviation: float) -> float:
     """How far one more split may lie from the mean of five whose `numpy.std` this is."""
-    quantile = stats.t.ppf(0.975, _SPLITS - 1)
+    quantile = scipy.stats.t.ppf(0.975, _SPLITS - 1)
     return float(quantile * deviation * math.sqrt((_SPLITS + 1) / (_SPLITS - 1)))
 
 

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
+import scipy
 import sympy as sp
 from hypothesis import strategies as st
-from scipy.stats import chi2
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
@@ -51,7 +51,7 @@ def variances(evidence: Evidence) -> None:
     top, draws = 6, 4000
     sampled = coefficient_variances(NNGP(3), 256, top, draws, evidence.rng)
     ratios = sampled / circle_spectrum(NNGP(3), range(1, top + 1)).values
-    low, high = np.array(chi2.interval(1 - 1e-6 / top, 2 * draws)) / (2 * draws)
+    low, high = np.array(scipy.stats.chi2.interval(1 - 1e-6 / top, 2 * draws)) / (2 * draws)
     evidence.confirm(
         low < ratios.min() and ratios.max() < high,
         f"In {draws} sampled functions, variance over eigenvalue is {ratios.min():.2f} to "

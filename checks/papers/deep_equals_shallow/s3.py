@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.stats import ttest_1samp
+import scipy
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
@@ -94,7 +94,7 @@ def shallow_features_win(evidence: Evidence) -> None:
     for column, data in ("test_error", "validation"), ("test_tuned_error", "test"):
         errors = largest.pivot(index="draw", columns="widths", values=column)
         log_ratios = np.log(errors[random_features.DEEP] / errors[random_features.SHALLOW])
-        test = ttest_1samp(log_ratios, 0, alternative="greater")
+        test = scipy.stats.ttest_1samp(log_ratios, 0, alternative="greater")
         evidence.step(
             test.pvalue < _LEVEL,
             f"At n = {frame['n'].max():,}, tuned on {data} data, three layers have "

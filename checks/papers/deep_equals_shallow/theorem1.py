@@ -1,5 +1,7 @@
 """Theorem 1: the two endpoints set the decay."""
 
+from typing import TYPE_CHECKING
+
 import sympy as sp
 from hypothesis import strategies as st
 
@@ -15,23 +17,31 @@ from checks.papers.deep_equals_shallow._spectra import (
 )
 from checks.tools.decay import decay
 from checks.tools.spectrum import spectrum
-from checks.tools.spectrum_plot import plot_spectrum
 from theory.decide import limit
 from theory.harmonics.formulas import decay_constant
 from theory.papers.deep_equals_shallow import sphere
 from theory.papers.deep_equals_shallow.sphere import c_minus, c_plus, nu
 from theory.symbols import d, k
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _figure() -> "Figure":
+    from checks.tools.spectrum_plot import plot_spectrum  # Matplotlib is slow to import
+
+    return plot_spectrum(spectrum("ntk(3)", range(1, 41), dim=3))
+
 
 @paper.claim(
     "sphere.decay-theorem",
     "Theorem 1",
     "Let a function be smooth on (-1, 1), and at each end a polynomial plus c t^nu + o(t^nu), for "
-    "a fractional nu > 0, and let that be differentiable. Then mu_k ~ (c_1 + (-1)^k c_-1) C(d, "
-    "nu) k^(1 - d - 2 nu), on each parity where that is not zero.",
+    "a fractional nu > 0. If these expansions may be differentiated, then "
+    "mu_k ~ (c_1 + (-1)^k c_-1) C(d, nu) k^(1 - d - 2 nu), on each parity where that is not zero.",
     depends_on=["theorem7.decay"],
     derivation=sphere.derive,
-    figure=lambda: plot_spectrum(spectrum("ntk(3)", range(1, 41), dim=3)),
+    figure=_figure,
 )
 def decay_theorem(evidence: Evidence) -> None:
     steps = sphere.derive().part("The law")

@@ -27,8 +27,8 @@ def _psi(plus: sp.Expr | int, minus: sp.Expr | int, power: sp.Expr) -> str:
     "theorem7.decay",
     "Theorem 7",
     "Let a function be smooth on (-1, 1), and at each end a polynomial plus finitely many "
-    "fractional powers from t^nu on, up to O(t^(nu + 1 + epsilon)), and let that be "
-    "differentiable. Then mu_k = (c_1 + (-1)^k c_-1 + o(1)) C(d, nu) k^(1 - d - 2 nu).",
+    "fractional powers from t^nu on, nu > 0, up to O(t^(nu + 1 + epsilon)). If these expansions "
+    "may be differentiated, then mu_k = (c_1 + (-1)^k c_-1 + o(1)) C(d, nu) k^(1 - d - 2 nu).",
     depends_on=["lemma5.bound", "lemma6.decay", "theorem7.expansion", "theorem7.sum"],
     derivation=theorem7.derive,
 )

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.stats import multivariate_normal
+import scipy
 
 from numerics.kernels import Kernel
 
@@ -31,7 +31,7 @@ def log_bayes_factor(kernel: Kernel, frequency: int, y: np.ndarray, noise: float
     gram, block = kernel(waves(n, 1)), waves(n, frequency)
     removal = np.eye(n) - 2 * block @ block.T / n
     without, within = (
-        multivariate_normal.logpdf(y, cov=prior + noise**2 * np.eye(n))
+        scipy.stats.multivariate_normal.logpdf(y, cov=prior + noise**2 * np.eye(n))
         for prior in (removal @ gram @ removal, gram)
     )
     return float(without - within)

@@ -25,8 +25,12 @@ def monomial_on_harmonic(power: int, degree: int) -> sp.Expr:
     Gaussian y from its generating function, and divided by the moment of |y|.
     """
     s, r = sp.symbols("s r")
-    moment = sp.diff(sp.exp(s**2 / 2 + s * r * u), s, power, r, degree).subs({s: 0, r: 0})
-    return moment / sp.prod([d + 2 * j for j in range((power + degree) // 2)])
+    # Of exp(s**2/2 + s r u), only one term of the series has the total degree that is wanted.
+    order = (power + degree) // 2
+    term = sp.Poly(s**2 / 2 + s * r * u, s, r) ** order
+    scale = sp.factorial(power) * sp.factorial(degree) / sp.factorial(order)
+    moment = scale * term.coeff_monomial(s**power * r**degree)
+    return moment / sp.prod([d + 2 * j for j in range(order)])
 
 
 @cache

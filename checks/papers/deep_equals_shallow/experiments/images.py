@@ -6,19 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import psutil
-from matplotlib.figure import Figure
-from sklearn.datasets import load_digits
 
 from checks.errors import InputError
 from checks.inputs.idx import LabelledImages, read_image_folder
-from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
+from checks.sweeps import Cell, Experiment, Row, Settings, new_figure, saved_as
 from numerics.kernels import NNGP, NTK
 from numerics.ridge import ridge_path
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DEBIAN_FOLDER = Path("/usr/share/datasets/fashion-mnist")
 KERNELS = {"RF": NNGP, "NTK": NTK}
@@ -76,6 +77,8 @@ def _identify(train: LabelledImages, test: LabelledImages) -> dict[str, Any]:
 def _load(cell: Cell) -> tuple[LabelledImages, LabelledImages]:
     if cell["dataset"] != CONTROL["dataset"]:
         return read_image_folder(Path(cell["data"]))
+    from sklearn.datasets import load_digits  # slow to import
+
     digits = load_digits()
     images, labels = (15 * digits.images).astype(np.uint8), digits.target.astype(np.uint8)
     cut = -cell["test_points"]
@@ -164,8 +167,8 @@ def standard_error(percent: Any, images: Any) -> Any:
     return np.sqrt(percent * (100 - percent) / images)
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(6.5, 4), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(6.5, 4)
     axes = figure.subplots()
     for (dataset, n, kernel), rows in accuracies(frame).groupby(["dataset", "n", "kernel"]):
         errors = standard_error(rows["test_accuracy"], rows["test_points"])

@@ -1,16 +1,19 @@
 """Ridge regression on sqrt(n) random ReLU features, from one hidden layer or from two."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import torch
-from matplotlib.figure import Figure
 from torch import Tensor
 
-from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
+from checks.sweeps import Cell, Experiment, Row, Settings, new_figure, saved_as
 from numerics.curves.measured import sphere_sampler
 from numerics.networks import RandomNetwork
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 SHALLOW, DEEP = "(m)", "(m, m)"
 _DIM = 4
@@ -72,8 +75,8 @@ def mean_errors(frame: pd.DataFrame, column: str = "test_error") -> pd.DataFrame
     return frame.pivot_table(column, index="n", columns="widths")
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(10, 4), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(10, 4)
     panels = figure.subplots(1, 2, sharey=True)
     tunings = {"test_error": "validation", "test_tuned_error": "test"}
     for axes, (column, data) in zip(panels, tunings.items(), strict=True):

@@ -1,13 +1,17 @@
 """Kernel ridge regression on S^3: seven kernels learn the indicator of a spherical cap."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from checks.sweeps import Cell, Experiment, Row, Settings, saved_as
+from checks.sweeps import Cell, Experiment, Row, Settings, new_figure, saved_as
 from numerics.curves.measured import sphere_sampler
 from numerics.kernels import NNGP, NTK, AngleKernel, Laplace
 from numerics.ridge import ridge_path
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 RIDGES = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8)
 LARGE_FLOOR, SMALL_FLOOR = 1e-4, 1e-8
@@ -83,8 +87,8 @@ def tables(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {"s3-rates": pd.concat(parts).reset_index()}
 
 
-def draw(frame: pd.DataFrame) -> dict[str, Figure]:
-    figure = Figure(figsize=(10, 7), layout="constrained")
+def draw(frame: pd.DataFrame) -> dict[str, "Figure"]:
+    figure = new_figure(10, 7)
     panels = figure.subplots(2, 2, sharex=True, sharey=True)
     for row, on in zip(panels, ("validation", "test"), strict=True):
         for axes, floor in zip(row, (LARGE_FLOOR, SMALL_FLOOR), strict=True):
