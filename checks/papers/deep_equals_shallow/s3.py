@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import scipy
+import sympy as sp
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
@@ -38,7 +39,7 @@ def target(evidence: Evidence) -> None:
         by=sphere.derive().part("The law", "Signs", "Counting"),
     )
     top, bottom = (eigenvalues(text, 4, [60])[0] for text in texts)
-    expected = float(function.even.amplitude / kernel.even.amplitude)
+    expected = float(sp.sympify(function.even.amplitude) / kernel.even.amplitude)
     evidence.confirm(
         math.isclose(top / bottom, expected, rel_tol=0.01),  # the next term is of order k^-2
         f"At degree 60 the ratio of their coefficients is {top / bottom:.3f}, near {expected:.3f}",
