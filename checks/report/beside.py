@@ -37,9 +37,7 @@ def _passages(claims: Mapping[str, Any]) -> Iterator[str]:
     for status in ("lost", "changed", "moved", "found"):
         for id, claim in claims.items():
             for passage in claim["passages"]:
-                if passage["status"] == status and (
-                    status != "found" or "differ" in passage["note"]
-                ):
+                if passage["status"] == status and (status != "found" or passage["note"]):
                     place = f", at {_place(passage)}" if passage["file"] else ""
                     yield f"{id}: {status}{place}. {passage['note']}"
     yield from (f"{id}: it has no anchor." for id, claim in claims.items() if not claim["passages"])

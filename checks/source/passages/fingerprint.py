@@ -20,10 +20,10 @@ Status = Literal["found", "moved", "changed", "lost"]
 RUN = 3  # words
 MARKS = 16
 _COMMON = 1_000  # places; a mark that has more says nothing
-_DISTANCES = (0, 10, 30, 90, 270)  # of the landmarks on each side, in words
+_DISTANCES = (0, 10, 30, 90, 270, 810, 2430)  # of the landmarks on each side, in words
 _FORMAT = re.compile(
     r"(\d{1,7}) ([0-9a-f]{12}) ([0-9a-f]{4}) ((?:[0-9a-f]{4}){1,16}) (\d{1,7})"
-    r"((?: -?\d{1,7}:[0-9a-f]{4}){0,10})"
+    r"((?: -?\d{1,7}:[0-9a-f]{4}){0,14})"
 )
 
 

@@ -117,7 +117,8 @@ class Text:
         return around[-1] if around else equations[0] if len(equations) == 1 else None
 
     def latex(self, span: Span) -> str:
-        return "".join(word.shown for word in self.words[slice(*span)]).strip()
+        written = "".join(word.shown for word in self.words[slice(*span)])
+        return re.sub(r"^(\s|~|\\[,;:! ])+", "", written).strip()
 
     def parts(self, span: Span) -> list[dict[str, str]]:
         """Prose and formulas in turn, for display."""

@@ -45,7 +45,7 @@ def check_value(name: str, printed: Printed, passages: Sequence[Passage]) -> lis
 
 def _at(value: Checked, text: Text, match: Match, pin: Pin) -> Checked:
     if not match.span:
-        return replace(value, note="Its passage is lost.")
+        return replace(value, note="A passage that held it is lost.")
     span = value_at(text, match.span, pin.place, match.status == "changed")
     if not span or not (read := readings(text, span)):
         return replace(value, note="No value can be read at its place in the passage.")
