@@ -20,11 +20,13 @@ format = {FORMAT}
 @dataclass(frozen=True)
 class Pin:
     """Where a printed value stands in a passage. `form` is the paper's formula there in terms of
-    `value`, as in `k**value`, and `let` gives the printed value's symbols in the paper's."""
+    `value`, as in `k**value`, and `let` gives the printed value's symbols in the paper's. Or
+    `absent` says why the paper does not print it as such."""
 
-    place: str
+    place: str = ""
     form: str = ""
     let: dict[str, str] = field(default_factory=dict)
+    absent: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def _checked(table: Any, example: Any) -> dict[str, Any]:
 def _anchor(table: Any) -> Anchor:
     fields, pins = _checked(table, Anchor("claim", label="label")), {}
     for name, entry in fields.get("values", {}).items():
-        pins[name] = Pin(**{"place": "", **_checked(entry, Pin(""))})
+        pins[name] = Pin(**_checked(entry, Pin()))
         if not all(isinstance(text, str) for text in pins[name].let.values()):
             raise InputError("each formula under let must be text in quotes")
     return replace(Anchor(**fields), values=pins)

@@ -84,6 +84,9 @@ class Text:
                 return False
         elif word.formula == self.words[place - 1].formula:
             return False
+        last = self.words[place - 1].formula
+        if last is not None and self.formulas[last].displayed and word.formula is None:
+            return word.text[0].isupper() or self.words[place - 1].text == "."
         end = place - 1
         while end > 1 and self.words[end].text in _CLOSERS and self.words[end].formula is None:
             end -= 1

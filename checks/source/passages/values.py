@@ -27,8 +27,10 @@ _SEPARATORS = vocabulary.RELATIONS | {",", ";", ":", "."}
 _CONSTANT = re.compile(r"[cC](_\w+)?")
 _MAX_READINGS = 16
 _MAX_GROWTH = 40  # words, by which an edited value may be longer
-# Fractions, small and large whole numbers: a ceiling or a root can agree on one kind by chance.
-_POINTS = ((2, 37), (3, 1), (21, 1))
+# Fractions and whole numbers, small and large: a ceiling can agree on one kind by chance.
+_POINTS = ((2, 37), (100, 37), (3, 1), (21, 1))
+_DIGITS = 60  # of which 20 must agree, so that 40 may cancel
+_LARGEST = 1e30  # argument of a function, or exponent
 
 
 def _edges(text: Text, span: Span) -> list[str]:
@@ -68,6 +70,8 @@ def readings(text: Text, span: Span) -> list[str]:
     latex = text.latex(span)
     if latex.lower() in _IN_WORDS:
         return [_IN_WORDS[latex.lower()]]
+    if text.words[span.start].formula is None:  # plain text writes k^(-d)
+        latex = re.sub(r"\^\(([^()]*)\)", r"^{\1}", latex)
     latex = re.sub(r"\\?%$", "/100", latex).replace(r"(\cdot)", r"(\mathrm{blank})")
     try:
         return _typed(read_latex(latex), {})
@@ -119,30 +123,38 @@ def _name(tree: Node, *above: Node) -> str:
     return "_".join(re.findall("[A-Za-z0-9]+", plain) + ["prime"] * len(tree.args[1].text))
 
 
-def agrees(reading: str, printed: Printed, form: str = "", let: Mapping[str, str] = {}) -> bool:
+def agrees(
+    reading: str, printed: Printed, form: str = "", let: Mapping[str, str] | None = None
+) -> bool:
     """Whether `form`, with `printed` for `value` in it, is the reading at each point tried."""
-
-    def sides(point: dict[str, sp.Expr]) -> tuple[sp.Expr, sp.Expr]:
-        named = point | {name: Printed(text).expression(point) for name, text in let.items()}
-        ours = Printed(form or "value").expression(point | {"value": printed.expression(named)})
-        return ours, Printed(reading).expression(point)
-
-    for formula in let.values():
-        Printed.read(formula)
     if form and "value" not in map(str, Printed(form).expression().free_symbols):
         raise InputError(f"a form must use the name value, unlike {form!r}")
-    with suppress(InputError, TypeError):  # too large to evaluate, or not finite
-        ours, theirs = sides({})
-        if ours == theirs:
-            return _same_digits(reading, printed) or bool(form)
-        names = sorted(map(str, ours.free_symbols | theirs.free_symbols))
-        for first, below in _POINTS:
-            point = {x: sp.Rational(first + n * (n + 3), below) for n, x in enumerate(names)}
-            left, right = (side.evalf(30) for side in sides(point))
-            if not abs(left - right) <= 1e-20 * abs(right):
-                return False
-        return True
-    return False
+    named = {name: Printed(text).expression() for name, text in (let or {}).items()}
+    try:
+        ours = Printed(form or "value").expression({"value": printed.expression(named)})
+        theirs = Printed(reading).expression()
+    except InputError:  # too large to hold, or not finite
+        return False
+    if ours == theirs:
+        return bool(form) or _same_digits(reading, printed)
+    symbols, agreements = sorted(ours.free_symbols | theirs.free_symbols, key=str), []
+    for first, below in _POINTS:
+        point = {x: sp.Rational(first + n * (n + 3), below) for n, x in enumerate(symbols)}
+        with suppress(ArithmeticError, ValueError):  # a pole, as of gamma at a whole number
+            left, right = _evaluated(ours, point), _evaluated(theirs, point)
+            agreements.append(abs(left - right) <= 1e-20 * abs(right))
+    return len(agreements) > 1 and all(agreements)
+
+
+def _evaluated(formula: sp.Expr, point: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
+    """From the inside out, so that a tower of powers is refused before it is computed."""
+    args = [_evaluated(part, point) for part in formula.args]
+    if args and not (formula.is_Add or formula.is_Mul) and abs(args[-1]) > _LARGEST:
+        raise OverflowError
+    value = (formula.func(*args) if args else point.get(formula, formula)).evalf(_DIGITS)
+    if not value.is_finite:
+        raise ZeroDivisionError
+    return value
 
 
 def _same_digits(reading: str, printed: Printed) -> bool:

@@ -38,8 +38,8 @@ def make_anchor(
         opening = _only(text, text.whole(span), first)
         rest = Span(opening.start, text.whole(span).stop)
         span = Span(opening.start, (_only(text, rest, last) if last else opening).stop)
-    span = text.whole(span)
-    item = text.item_at(span)
+    item, span = text.item_at(span), text.whole(span)
+    item = text.item_at(span) or item  # one of its sentence's equations
     anchor = Anchor(
         at=written_location(text, span),
         name=item.name if item else "",

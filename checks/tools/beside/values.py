@@ -44,6 +44,8 @@ def check_value(name: str, printed: Printed, passages: Sequence[Passage]) -> lis
 
 
 def _at(value: Checked, text: Text, match: Match, pin: Pin) -> Checked:
+    if pin.absent:
+        return replace(value, note=pin.absent)
     if not match.span:
         return replace(value, note="A passage that held it is lost.")
     span = value_at(text, match.span, pin.place, match.status == "changed")

@@ -7,7 +7,7 @@ from checks.engine.paper import claims_of
 from checks.source.passages.fingerprint import Fingerprint
 from checks.tools.beside.locating import anchors_of
 
-PAPERS = [paper for paper in built_in_papers() if anchors_of(paper)]
+PAPERS = built_in_papers()
 each_paper = pytest.mark.parametrize("paper", PAPERS, ids=lambda paper: paper.name)
 
 

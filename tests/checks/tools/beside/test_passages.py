@@ -8,7 +8,7 @@ import pytest
 
 from checks.errors import InputError
 from checks.inputs.anchors import Anchor, add_anchor
-from checks.tools.beside import beside
+from checks.tools.beside import beside, make_anchor
 from tests.checks.tools.beside.sums import (
     APPENDIX,
     LEMMA,
@@ -187,6 +187,17 @@ def test_coverage_lists_what_has_no_claim(folder):
         "Table 1, row 3, column 3": None,
         "Eq. (2)": None,
     }
+
+
+def test_an_equation_with_its_own_reason_is_not_covered_by_its_sentence(folder):
+    text = edited(r"\nonumber", "")
+    set_beside(folder, text)
+    for line, fields in ("a &=", {"claim": "rows"}), ("&= d", {"reason": "A definition."}):
+        add_anchor(
+            folder / "anchors.toml", make_anchor(folder / "new.tex", line_of(line), **fields)
+        )
+    rows = set_beside(folder, text)["sources"][0]["coverage"][-2:]
+    assert [row["claims"] or row["reason"] for row in rows] == [["piles:rows"], "A definition."]
 
 
 def test_a_finding_goes_to_the_claim_whose_sentence_holds_it(folder):

@@ -42,6 +42,15 @@ def test_a_revised_paper(folder, old, new, expected):
     assert unconfirmed(set_beside(folder, edited(old, new))) == expected
 
 
+def test_a_value_that_the_paper_only_implies_is_not_confirmed(folder):
+    with (folder / "anchors.toml").open("a") as file:
+        file.write(
+            '[[passage]]\nclaim = "layers"\nlabel = "layers"\nvalues.work.absent = "Implied."'
+        )
+    work = set_beside(folder)["claims"]["piles:layers"]["values"][1]
+    assert (work["status"], work["note"]) == ("not found", "Implied.")
+
+
 def test_the_values_in_force_are_the_ones_checked(folder):
     def printed(claim):
         return read_values("2**n") if claim.id == "orders" else claim.printed
@@ -55,6 +64,8 @@ def test_the_values_in_force_are_the_ones_checked(folder):
     [
         (r"$3.4\times10^{-5}$", "", {}, "3.4e-5", "3.4e-6"),
         (r"$1\%$", "", {}, "<= 1/100", "<= 1/10"),
+        ("k^(−d−1)", "k**value", {}, "-d - 1", "-d"),
+        (r"$\Gamma(1-d)$", "", {}, "-d*gamma(-d)", "d*gamma(-d)"),
         ("four", "", {}, "4", "5"),
         ("$k^{-d-2}$", "k**value", {}, "-> -d - 2", "-> -d"),
         (r"$\lceil\log_2 k\rceil$", "", {}, "ceil(log2(k))", "log2(k)"),
