@@ -21,6 +21,12 @@ def carries_gradient(*values: Any) -> bool:
     )
 
 
+def under_torch_func() -> bool:
+    """Whether a derivative is being taken by `torch.func`, which wraps even a new tensor."""
+    probe = torch.zeros(())
+    return torch.func.debug_unwrap(probe) is not probe
+
+
 def root(square: Tensor) -> Tensor:
     """The square root, with slope 0 at 0: the middle of the slopes of |t| = sqrt(t^2)."""
     if not carries_gradient(square):
@@ -45,6 +51,6 @@ def within_unit(values: Tensor) -> Tensor:
 
 def recomputed(function: Callable[..., Result], *arguments: Any) -> Result:
     """`function(*arguments)`, whose intermediate values the backward pass computes again."""
-    if not torch.is_grad_enabled():
+    if not torch.is_grad_enabled() or under_torch_func():
         return function(*arguments)
     return checkpoint(function, *arguments, use_reentrant=False, preserve_rng_state=False)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -21,9 +21,6 @@ from numerics.networks.rectifiers import RectifiedPower, Rectifier
 from numerics.networks.state import Pairs, Step, Units
 from numerics.networks.tabulated import shared_dual
 from numerics.parameters import Parameter, require_number, scalar
-
-if TYPE_CHECKING:
-    pass
 
 MAX_POWER = 20
 

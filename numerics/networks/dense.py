@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,9 +15,6 @@ from numerics.networks.layer import TUNED, Form, Layer
 from numerics.networks.modules import ScaledLinear
 from numerics.networks.state import Pairs, Step, Units
 from numerics.parameters import Parameter, require_number, scalar, unrounded
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

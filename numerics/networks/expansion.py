@@ -13,7 +13,7 @@ from torch import Tensor
 
 from numerics.gradients import carries_gradient, reciprocal, recomputed, root, within_unit
 from numerics.networks.duals import Image, MomentDual
-from numerics.networks.functions import Sampled
+from numerics.networks.functions import Sampled, require_plain_autograd
 from numerics.networks.hermite import expand
 from numerics.networks.pieces import pieces_of
 from numerics.networks.quadrature import GAUSSIAN_EDGES, NODES, REACH, density, gaussian_rule
@@ -31,6 +31,7 @@ class Expansion(MomentDual):
     error = 4 * _TOLERANCE
 
     def __init__(self, variance: Tensor, function: Sampled) -> None:
+        require_plain_autograd()
         std = root(variance)
         largest = std.detach().max()
         if not largest <= MAX_STD:

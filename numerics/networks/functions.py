@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from numerics.callables import WRONG_KIND_OF_ARRAY, evaluate
+from numerics.gradients import under_torch_func
 
 _POSITIVE_PROBES = np.append(np.geomspace(1e-9, 1e9, 128), np.linspace(0, 16, 384))
 _PROBES = np.stack([-_POSITIVE_PROBES, _POSITIVE_PROBES])
@@ -27,6 +28,7 @@ class Sampled:
 
     @classmethod
     def of(cls, function: Callable[[Tensor], Any]) -> Self:
+        require_plain_autograd()
         if isinstance(function, torch.nn.Module):  # its owner's stays as it is
             function = copy.deepcopy(function).to("cpu", torch.float64).requires_grad_(False)
         reordered = _PROBES[::-1].T.ravel()[3:].reshape(-1, 1).copy()
@@ -58,6 +60,14 @@ class Sampled:
 
     def derivative(self, z: Tensor, order: int) -> Tensor:
         return _values(partial(_by_autograd, self.function, order), z)
+
+
+def require_plain_autograd() -> None:
+    if under_torch_func():
+        raise ValueError(
+            "under torch.func an activation must be the name of one with a closed form: for any "
+            "other, use torch.autograd.functional.jacobian or backward()"
+        )
 
 
 def _values(function: Callable[[Tensor], Any], z: Tensor) -> Tensor:

@@ -57,10 +57,10 @@ class LimitKernel(Kernel):
         network = self._now()
         if terms := self._terms(network, left, right):
             return assemble(by_profiles(terms, left, right), left, right)
-        recursion, place = self._recursion(network, left, right)
+        recursion, places = self._recursion(network, left, right)
         method = Method(
-            lambda cosines, i, j: recursion.at_cosines(cosines, i, place(j)),
-            lambda angles, i, j: recursion.at_angles(angles, i, place(j)),
+            lambda cosines, i, j: recursion.at_cosines(cosines, *places(i, j)),
+            lambda angles, i, j: recursion.at_angles(angles, *places(i, j)),
             math.cos(LEAST_ANGLE),
             thread_safe=not any(
                 callable(getattr(part, "function", "")) for part in network.leaves()
@@ -69,17 +69,18 @@ class LimitKernel(Kernel):
         return assemble(method, left, right)
 
     def _recursion(self, network: Serial, left: Rows, right: Rows) -> tuple[Recursion, Any]:
-        """On the rows of both, and what turns an index of columns into one of those rows."""
+        """On the rows of both, and what turns a matrix's rows and columns into indices of those."""
         norms = left.norms if left is right else torch.cat([left.norms, right.norms])
         offset = len(norms) - len(right)
 
-        def place(columns: Index) -> Index:
+        def places(rows: Index, columns: Index) -> tuple[Index, Index]:
             if isinstance(columns, Tensor):
-                return columns + offset
+                return rows, columns + offset
+            top, bottom, _ = rows[0].indices(len(left))
             start, stop, _ = columns.indices(len(right))
-            return slice(start + offset, stop + offset)
+            return (slice(top, bottom), None), slice(start + offset, stop + offset)
 
-        return Recursion(network, self.tangent, self._variances(norms, left.dim)), place
+        return Recursion(network, self.tangent, self._variances(norms, left.dim)), places
 
     def _terms(self, network: Serial, left: Rows, right: Rows) -> list[Term]:
         """The kernel as functions of the angle alone, if it is that on these rows."""
@@ -110,8 +111,8 @@ class LimitKernel(Kernel):
     def _tracked(self, x: Tensor, y: Tensor | None) -> Tensor:
         def matrix(x: Tensor, y: Tensor | None) -> Tensor:
             left, right = Rows.of_both(x, y)
-            recursion, place = self._recursion(self.network.settled(), left, right)
-            return assemble_tracked(lambda a, b, i, j: recursion(a, b, i, place(j)), left, right)
+            recursion, places = self._recursion(self.network.settled(), left, right)
+            return assemble_tracked(lambda a, b, i, j: recursion(a, b, *places(i, j)), left, right)
 
         y = None if y is x else y
         if all(points.any(dim=1).all() for points in (x, y) if points is not None):

@@ -3,15 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from torch import nn
 
 from numerics.networks.state import Step, Units
-
-if TYPE_CHECKING:
-    pass
 
 # Within which a Gaussian process tunes a free standard deviation or scale.
 TUNED = {"bounds": (1e-3, 1e1)}

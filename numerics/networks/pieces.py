@@ -91,7 +91,10 @@ class Pieces:
             else:
                 low, high = self._values(np.array([start, stop]))
                 if abs(high - low) > _LARGEST_JUMP * max(self._size, abs(low)):
-                    raise ValueError(f"the activation must be continuous, but jumps at {start:.6g}")
+                    raise ValueError(
+                        "the activation must be continuous and compute in float64, but it jumps "
+                        f"at {start:.6g}"
+                    )
                 kept.append(stop)
             if len(kept) > _MAX_PIECES:
                 raise ValueError(
