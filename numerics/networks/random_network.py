@@ -7,22 +7,29 @@ m_l, the features' Gram matrix tends to `NNGP(D)` and the Jacobian's to `NTK(D, 
 errors of order 1/sqrt(width). A ReLU's slope at its kink is 1/2, as in `NTK`.
 """
 
-import math
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from numerics.arguments import require_integer
 from numerics.devices import device_for, like
+from numerics.gradients import carries_gradient
+from numerics.kernels import NTK
 from numerics.memory import require_memory
-from numerics.tensors import point_tensor
+from numerics.networks.dense import Dense
+from numerics.networks.empirical import EmpiricalNTK
+from numerics.networks.modules import Elementwise, ScaledLinear
+from numerics.tensors import point_tensor, with_gradient
 
 
 class RandomNetwork:
     """One draw of the weights, fixed by `seed` on every device. Arrays give arrays, as in kernels.
+
+    It is the finite form of `NTK(depth, bias).network`, which `module` holds as a torch module.
 
     >>> RandomNetwork(dim=2, widths=[8, 5], seed=0).features([[1.0, 0.0]]).shape
     (1, 5)
@@ -36,20 +43,29 @@ class RandomNetwork:
         for width in widths:
             require_integer(width, "a width", 1)
         self.dim, self.widths, self.bias = int(dim), tuple(map(int, widths)), bias
-        shapes = list(zip((*self.widths, 1), (self.dim, *self.widths), strict=True))
-        self.parameter_count = sum(map(math.prod, shapes)) + (self.widths[0] if bias else 0)
+        sizes = list(pairwise((self.dim, *self.widths, 1)))
+        self.parameter_count = sum(a * b for a, b in sizes) + (self.widths[0] if bias else 0)
         _require_floats(self.parameter_count, "the network", torch.device("cpu"))
+
         rng = np.random.default_rng(seed)
-        self.weights = [torch.from_numpy(rng.standard_normal(shape)) for shape in shapes]
+        dense = (part for part in NTK(len(sizes)).network.layers if isinstance(part, Dense))
+        drawn = [part.module(*size, rng) for part, size in zip(dense, sizes, strict=True)]
+        first, *later = cast(list[ScaledLinear], drawn)
+        first.weight_gain = 1.0  # the input's covariance is x.y here, not x.y / dim
+        if bias:  # added by hand, so that it uses up none of the seed's draws
+            first.bias, first.bias_gain = nn.Parameter(first.weight.new_zeros(self.widths[0])), 1.0
+        hidden = (part for layer in later for part in (Elementwise(_relu), layer))
+        self.module = nn.Sequential(first, *hidden)
+        self._last_gain = later[-1].weight_gain
+        self.weights = [layer.weight.detach() for layer in (first, *later)]
 
     def features(self, x: Any) -> Any:
         """The last hidden layer, one row a point."""
-        return like(self._activations(x)[-1], x)
+        return like(self._run(self.module[:-1], x) * self._last_gain, x)
 
     def __call__(self, x: Any) -> Any:
         """The output at each row of `x`."""
-        features = self._activations(x)[-1]
-        return like(features @ self.weights[-1][0].to(features.device), x)
+        return like(self._run(self.module, x)[:, 0], x)
 
     def jacobian(self, x: Any) -> Any:
         """J: each row is the output's gradient in W_1, W_2, ... (row by row), and then in b."""
@@ -63,45 +79,40 @@ class RandomNetwork:
 
     def tangent_gram(self, x: Any) -> Any:
         """J J^T, the empirical NTK, summed layer by layer without forming J."""
-        factors = self._gradient_factors(x)
-        n, device = len(factors[0][0]), factors[0][0].device
-        _require_floats(3 * n**2, "the empirical NTK", device)
-        gram = torch.zeros(n, n, dtype=torch.float64, device=device)
-        for backward, forward in factors:
-            gram.addcmul_(backward @ backward.T, forward @ forward.T)
-        return like(gram, x)
+        points = self._points(x)
+        with torch.set_grad_enabled(carries_gradient(points)):
+            return like(EmpiricalNTK(self.module)(points), x)
 
-    def _activations(self, x: Any) -> list[Tensor]:
-        """x, a_1, a_2, ..."""
-        points = point_tensor(x, "x").to(device_for(x))
+    def _points(self, x: Any) -> Tensor:
+        points = with_gradient(point_tensor(x, "x"), x).to(device_for(x))
         if points.shape[1] != self.dim:
             raise ValueError(f"x must have the network's {self.dim} columns, not {points.shape[1]}")
-        _require_floats(len(points) * sum(self.widths), "the forward pass", points.device)
-        activations = [points]
-        for weight in self.weights[:-1]:
-            hidden = activations[-1] @ weight.to(points.device).T
-            activations.append(hidden.relu_().mul_(math.sqrt(2 / len(weight))))
-        return activations
+        return points
 
-    def _gradient_factors(self, x: Any) -> list[tuple[Tensor, Tensor]]:
-        """For each block of parameters, two factors whose outer product is its gradient."""
-        activations = self._activations(x)
-        ones = activations[0].new_ones(len(activations[0]), 1)
-        _require_floats(3 * len(ones) * sum(self.widths), "the backward pass", ones.device)
-        weights = [weight.to(ones.device) for weight in self.weights]
-        backward = [ones]
-        for layer in reversed(range(len(self.widths))):
-            slope = (1 + (activations[layer] @ weights[layer].T).sign_()) / 2
-            scale = math.sqrt(2 / self.widths[layer])
-            backward.insert(0, scale * slope * (backward[0] @ weights[layer + 1]))
-        factors = list(zip(backward, activations, strict=True))
-        return [*factors, (backward[0], ones)] if self.bias else factors
+    def _run(self, module: nn.Module, x: Any) -> Tensor:
+        points = self._points(x)
+        _require_floats(2 * len(points) * max(self.widths), "the forward pass", points.device)
+        return torch.func.functional_call(module, _parameters(module, points.device), points)
 
     def _jacobian(self, x: Any) -> Tensor:
-        factors = self._gradient_factors(x)
-        n, device = len(factors[0][0]), factors[0][0].device
-        _require_floats(2 * n * self.parameter_count, "the Jacobian", device)
-        return torch.cat([(b[:, :, None] * a[:, None, :]).flatten(1) for b, a in factors], dim=1)
+        points = self._points(x)
+        _require_floats(2 * len(points) * self.parameter_count, "the Jacobian", points.device)
+
+        def output(parameters: dict[str, Tensor], row: Tensor) -> Tensor:
+            return torch.func.functional_call(self.module, parameters, row)[0]
+
+        parameters = _parameters(self.module, points.device)
+        parts = torch.func.vmap(torch.func.grad(output), (None, 0))(parameters, points)
+        bias_last = sorted(parts, key=lambda name: name.endswith("bias"))
+        return torch.cat([parts[name].flatten(1) for name in bias_last], dim=1)
+
+
+def _parameters(module: nn.Module, device: torch.device) -> dict[str, Tensor]:
+    return {name: value.detach().to(device) for name, value in module.named_parameters()}
+
+
+def _relu(z: Tensor) -> Tensor:
+    return torch.maximum(z, z.new_zeros(()))  # whose slope at a tie is 1/2
 
 
 def _require_floats(floats: int, what: str, device: torch.device) -> None:

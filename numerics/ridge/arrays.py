@@ -66,3 +66,12 @@ def as_ridges(ridge: Any) -> Tensor:
             f"ridge must be a finite number >= 0, or a sequence of them to tune over; got {ridge!r}"
         )
     return torch.from_numpy(ridges.astype(np.float64))
+
+
+def as_times(time: Any, device: torch.device) -> Tensor:
+    """A number or a sequence of numbers as a vector, which keeps any gradient."""
+    times = np.atleast_1d(on_host(time))
+    if not (times.dtype.kind in "iuf" and times.ndim == 1 and times.size and (times >= 0).all()):
+        raise ValueError(f"time must be a number >= 0, or a sequence of them; got {time!r}")
+    given = time if isinstance(time, Tensor) else torch.from_numpy(times.astype(np.float64))
+    return given.to(device, torch.float64).reshape(-1)

@@ -6,6 +6,9 @@ from torch import Tensor
 from numerics.memory import allocate, require_memory
 from numerics.ridge.solution import RESIDUAL_LIMIT, KernelSum, Solution, System, relative_residuals
 
+# The sizes up to which factorising is about as fast as iterating.
+MOST_FOR_ONE_RIDGE, MOST_FOR_PATH = 16_384, 4096
+
 _EPSILON = torch.finfo(torch.float64).eps
 # Far beyond rounding: an eigenvalue this negative, against the largest, is the kernel's own.
 _INDEFINITE = _EPSILON**0.5
@@ -27,18 +30,26 @@ def solve_dense(system: System) -> Solution:
     if len(shifts) == 1:
         require_memory(2 * gram_bytes, f"a dense fit of {n:,} points", advice, x.device, max_memory)
         matrix = kernel(x)
-        if (factor := _factorise(matrix, float(shifts[0]))) is not None:
-            coefficients = _substitute(factor, y)
+        if (factor := factorise(matrix, float(shifts[0]))) is not None:
+            coefficients = substitute(factor, y)
             return _solution(system, coefficients, relative_residuals(y, matrix @ coefficients))
         del matrix
     # The matrix, its eigenvectors, and LAPACK's divide-and-conquer workspace of 2 n^2.
     task = f"an eigendecomposition for {n:,} points"
     require_memory(4 * gram_bytes, task, advice, x.device, max_memory)
     gram = kernel(x)
+    return (_by_choleskys if is_uneven(gram) else _by_eigendecomposition)(system, gram)
+
+
+def is_uneven(gram: Tensor) -> bool:
+    """Whether one row would drown the others in an eigendecomposition."""
     sizes = gram.diagonal()[gram.diagonal() > 0]
-    if len(sizes) and sizes.max() > _UNEVEN * sizes.median():
-        return _by_choleskys(system, gram)
-    return _by_eigendecomposition(system, gram)
+    return bool(len(sizes) and sizes.max() > _UNEVEN * sizes.median())
+
+
+def unevenness(gram: Tensor) -> str:
+    heaviest = int(gram.diagonal().argmax())
+    return f"the weighted k(x, x) at row {heaviest} is over {_UNEVEN:g} times that of most rows"
 
 
 def _noise_floor(n: int, norm: float) -> float:
@@ -46,7 +57,7 @@ def _noise_floor(n: int, norm: float) -> float:
     return max(n**0.5, 8) * _EPSILON * norm
 
 
-def _factorise(matrix: Tensor, shift: float) -> Tensor | None:
+def factorise(matrix: Tensor, shift: float) -> Tensor | None:
     """Add `shift` to the diagonal and give the Cholesky factor, or None if that is singular.
 
     Singular means so to working precision, once the diagonal is scaled to ones.
@@ -75,20 +86,19 @@ def _by_choleskys(system: System, gram: Tensor) -> Solution:
     fits, residuals, errors = [], [], []
     for shift in system.shifts.tolist():
         matrix = gram.clone()
-        if (factor := _factorise(matrix, shift)) is None:
+        if (factor := factorise(matrix, shift)) is None:
             raise ValueError(
-                f"the rows must be of like size where the system is singular, but k(x, x) at row "
-                f"{int(gram.diagonal().argmax())} is over {_UNEVEN:g} times that of most rows: "
-                "rescale the rows, or raise the ridge"
+                "the rows must be of like size where the system is singular, but "
+                f"{unevenness(gram)}: rescale the rows, or raise the ridge"
             )
-        fits.append(_substitute(factor, system.y))
+        fits.append(substitute(factor, system.y))
         residuals.append(relative_residuals(system.y, matrix @ fits[-1]))
         misses = fits[-1] / torch.cholesky_inverse(factor).diagonal()[:, None]
         errors.append(misses.square().mean())
     return _solution(system, torch.cat(fits, 1), torch.cat(residuals), torch.stack(errors))
 
 
-def _substitute(factor: Tensor, y: Tensor) -> Tensor:
+def substitute(factor: Tensor, y: Tensor) -> Tensor:
     """As `torch.cholesky_solve`, which would copy the factor."""
     halfway = torch.linalg.solve_triangular(factor, y, upper=False)
     return torch.linalg.solve_triangular(factor.mT, halfway, upper=True)
@@ -100,12 +110,12 @@ def _smallest_eigenvalue(factor: Tensor, diagonal: Tensor) -> float:
     probe = torch.randn(len(factor), 1, generator=generator, dtype=factor.dtype, device="cpu")
     probe, scale = probe.to(factor.device), diagonal.sqrt()[:, None]
     for _ in range(2):
-        probe = scale * _substitute(factor, scale * probe / probe.norm())
+        probe = scale * substitute(factor, scale * probe / probe.norm())
     return 1 / float(probe.norm())
 
 
-def _by_eigendecomposition(system: System, gram: Tensor) -> Solution:
-    kernel, x, y, shifts, *_ = system
+def diagonalise(gram: Tensor, shifts: Tensor) -> tuple[Tensor, Tensor]:
+    """Eigenvectors, and for each shift 1 / (eigenvalue + shift), or 0 if that sum is rounding."""
     eigenvalues, vectors = torch.linalg.eigh(gram)
     smallest, norm = float(eigenvalues[0]), float(eigenvalues.abs().max())
     if smallest < -_INDEFINITE * norm:
@@ -114,8 +124,14 @@ def _by_eigendecomposition(system: System, gram: Tensor) -> Solution:
         )
     shifted = eigenvalues[:, None] + shifts
     # A negative eigenvalue is pure rounding, so it measures the noise as well.
-    kept = shifted > max(_noise_floor(len(x), norm), -2 * smallest)
-    gains = torch.where(kept, 1 / shifted, 0.0)
+    kept = shifted > max(_noise_floor(len(gram), norm), -2 * smallest)
+    return vectors, torch.where(kept, 1 / shifted, 0.0)
+
+
+def _by_eigendecomposition(system: System, gram: Tensor) -> Solution:
+    kernel, x, y, shifts, *_ = system
+    vectors, gains = diagonalise(gram, shifts)
+    kept = gains > 0
     projections = vectors.T @ y
 
     def filtered(weights: Tensor) -> Tensor:

@@ -7,16 +7,25 @@ import torch
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.model_selection import train_test_split
 from sklearn.utils.validation import check_is_fitted, validate_data
+from torch import Tensor
 
 from numerics.arguments import require_choice
 from numerics.devices import device_for, like
+from numerics.gradients import carries_gradient
 from numerics.kernels import NTK
-from numerics.ridge.arrays import as_points, as_ridges, as_targets, on_host
+from numerics.ridge.arrays import as_points, as_ridges, as_times, on_host
 from numerics.ridge.dense import solve_dense
+from numerics.ridge.fits import RidgePath
 from numerics.ridge.given_kernel import GramFunction
 from numerics.ridge.path import MAX_ITER, choose_solver, ridge_path
-from numerics.ridge.solution import RidgePath
-from numerics.ridge.validation import as_mask, is_pair, require_untransformed
+from numerics.ridge.validation import (
+    Rows,
+    as_mask,
+    is_pair,
+    require_untransformed,
+    validation_errors,
+)
+from numerics.ridge.weights import as_weights
 from numerics.tensors import column_names, require_same_order
 
 TUNINGS = ("auto", "leave-one-out", "validation")
@@ -27,7 +36,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
     """Solves (K + n * ridge * I) a = y in float64, and predicts sum_j a_j k(x, x_j).
 
     Args:
-        kernel: `NTK`, `NNGP`, `Laplace` or any callable kernel(x, y=None) from rows to a Gram
+        kernel: a kernel object, such as `net.ntk`, or any callable kernel(x, y) from rows to a Gram
             matrix, written for torch or NumPy. The default is `NTK(depth=2)`.
         ridge: a number >= 0, or a sequence of them from which the fit picks one for all outputs.
         solver: "dense" factorises; "circle" takes O(n log n) time for rows (cos, sin);
@@ -79,11 +88,14 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.max_memory = max_memory
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, validation: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, validation: Any = None, *, sample_weight: Any = None) -> Self:
         """Fit to the rows of X.
 
         `validation` gives rows that are not fitted, and only pick the ridge: a pair (X, y), or a
         boolean mask of the rows of X. A mask also passes through a `Pipeline`'s transformers.
+
+        A row of weight 2 counts as two rows would, so n is then the sum of the weights. Errors at
+        the rows of X are weighted in tuning too, where a row is left out whole.
         """
         if hasattr(self, "_path"):
             del self._path  # a fit that fails must not leave the last one to answer
@@ -101,23 +113,25 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         points = as_points(X, device)
         ridges = as_ridges(self.ridge)
 
+        rows = Rows(points, y, as_weights(sample_weight, len(points)))
+
         errors = None
         if is_pair(validation):
-            rows = self._rows(validation[0])
-            path = self._solve(points, y, ridges, self.solver)
-            errors = _validation_errors(path, rows, validation[1])
+            held_x = self._checked(validation[0])
+            path = self._solve(rows, ridges, self.solver)
+            errors = validation_errors(path, held_x, validation[1])
         elif validation is not None:
-            held = as_mask(validation, len(points))
-            path = self._solve(points[~held], y[~held], ridges, self.solver)
-            errors = _validation_errors(path, points[held], y[held])
+            held = as_mask(validation, rows.weights)
+            path = self._solve(rows.at(~held), ridges, self.solver)
+            errors = validation_errors(path, *rows.at(held))
         elif len(ridges) == 1:
-            path = self._solve(points, y, ridges, self.solver)
-        elif self._leaves_one_out(points, ridges):
-            path = self._solve(points, y, ridges, "dense")
+            path = self._solve(rows, ridges, self.solver)
+        elif self._leaves_one_out(rows, ridges):
+            path = self._solve(rows, ridges, "dense")
             errors = np.where(path.failed, np.inf, np.asarray(path.leave_one_out))
         else:
-            errors = self._held_out_errors(points, y, ridges)
-            path = self._solve(points, y, ridges[errors.argmin()], self.solver)
+            errors = self._held_out_errors(rows, ridges)
+            path = self._solve(rows, ridges[errors.argmin()], self.solver)
 
         self._path = path
         self._best = 0 if errors is None or len(path.ridges) == 1 else int(errors.argmin())
@@ -130,15 +144,57 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.n_iter_ = max(path.iterations, 1)
         return self
 
-    def predict(self, X: Any) -> Any:
-        """NumPy in, NumPy out; a tensor gives a tensor on its own device."""
+    def predict(
+        self, X: Any, return_std: bool = False, return_cov: bool = False, *, time: Any = None
+    ) -> Any:
+        """NumPy in, NumPy out; a tensor gives a tensor on its own device, with its gradient.
+
+        Args:
+            return_std, return_cov: give a pair, whose second is the function's standard deviation
+                or covariance, under a Gaussian process with noise of variance n * ridge.
+            time: predict after this long of gradient flow from zero, on half of the mean squared
+                error plus ridge / 2 times the squared norm. It is the step size times the number
+                of steps. A sequence of times adds a first axis.
+        """
         check_is_fitted(self)
-        return like(torch.from_numpy(self._path.predict(self._rows(X))[self._best]), X)
+        if sum(map(bool, (return_std, return_cov, time is not None))) > 1:
+            raise ValueError("at most one of return_std, return_cov and time must be given")
+        checked = self._checked(X)
+        rows, outputs = X if isinstance(X, Tensor) else checked, self.dual_coef_.shape[1:]
+        posterior = self._path.posteriors[self._best]
+        if time is not None:
+            graph = isinstance(X, Tensor) and carries_gradient(X, time)
+            with self._path.at(rows) as points, torch.set_grad_enabled(graph):
+                values = posterior.at_times(points, as_times(time, points.device))
+            return like(values.reshape(*np.shape(on_host(time)), len(points), *outputs), X)
+        mean = self._path.predict(rows)[self._best]
+        if not (return_std or return_cov):
+            return mean
+        with self._path.at(rows) as points:
+            spread = posterior.deviation(points) if return_std else posterior.covariance(points)
+        for_each_output = spread[..., None].repeat_interleave(outputs[0], -1) if outputs else spread
+        return mean, like(for_each_output, X)
+
+    def log_marginal_likelihood(self, kernel: GramFunction | None = None, ridge: Any = None) -> Any:
+        """The log density of the fitted labels under that Gaussian process: a float, or a tensor.
+
+        It is a tensor, with gradients, if the kernel or the ridge holds tensors that require grad.
+        Those are read as they are now, so an optimiser can move them with no new fit until its end.
+        Another `kernel` or `ridge` may be given, to compare it on the same data.
+        """
+        check_is_fitted(self)
+        if ridge is None:
+            free = isinstance(self.ridge, Tensor) and self.ridge.requires_grad
+            ridge = self.ridge if free and self.ridge.numel() == 1 else self.ridge_
+        if len(as_ridges(ridge)) != 1:
+            raise ValueError(f"ridge must be one number here, not {ridge!r}")
+        value = self._path.log_likelihood(self._best, kernel, self._kernel(), ridge)
+        return value if value.requires_grad else float(value)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_path")
 
-    def _rows(self, X: Any) -> np.ndarray:
+    def _checked(self, X: Any) -> np.ndarray:
         rows = validate_data(self, on_host(X), dtype=[np.float64, np.float32], reset=False)
         require_same_order(self._columns, X, "X")  # scikit-learn checks only names that are text
         return rows
@@ -146,41 +202,31 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def _kernel(self) -> GramFunction:
         return NTK(depth=2) if self.kernel is None else self.kernel
 
-    def _solve(self, points: torch.Tensor, y: Any, ridges: torch.Tensor, solver: str) -> RidgePath:
+    def _solve(self, rows: Rows, ridges: Tensor, solver: str) -> RidgePath:
         return ridge_path(
             self._kernel(),
-            points,
-            y,
+            rows.x,
+            rows.y,
             ridges,
+            sample_weight=rows.weights,
             solver=solver,
             tol=self.tol,
             max_iter=self.max_iter,
-            device=points.device,
+            device=rows.x.device,
             max_memory=self.max_memory,
         )
 
-    def _leaves_one_out(self, points: torch.Tensor, ridges: torch.Tensor) -> bool:
+    def _leaves_one_out(self, rows: Rows, ridges: Tensor) -> bool:
         if self.tuning == "auto":
-            return choose_solver(self._kernel(), points, ridges, self.solver) is solve_dense
+            x, _, weights = rows.at(rows.weights > 0)
+            weighted = bool(np.ptp(weights))
+            return choose_solver(self._kernel(), x, ridges, self.solver, weighted) is solve_dense
         if self.tuning == "leave-one-out" and self.solver not in ("auto", "dense"):
             raise ValueError(f"tuning='leave-one-out' must use solver='dense', not {self.solver!r}")
         return self.tuning == "leave-one-out"
 
-    def _held_out_errors(self, points: torch.Tensor, y: Any, ridges: torch.Tensor) -> np.ndarray:
+    def _held_out_errors(self, rows: Rows, ridges: Tensor) -> np.ndarray:
         kept, held = train_test_split(
-            np.arange(len(points)), test_size=_HELD_OUT, random_state=self.random_state
+            np.flatnonzero(rows.weights), test_size=_HELD_OUT, random_state=self.random_state
         )
-        path = self._solve(points[kept], y[kept], ridges, self.solver)
-        return _validation_errors(path, points[held], y[held])
-
-
-def _validation_errors(path: RidgePath, x: Any, y: Any) -> np.ndarray:
-    predictions = torch.from_numpy(path.predict(on_host(x)))
-    targets = as_targets(y, predictions[0])
-    if targets.shape != predictions.shape[1:]:
-        raise ValueError(
-            f"the validation y has shape {tuple(targets.shape)}, "
-            f"but must have the predictions' shape {tuple(predictions.shape[1:])}"
-        )
-    errors = (predictions - targets).square().flatten(1).mean(1).numpy()
-    return np.where(path.failed, np.inf, errors)
+        return validation_errors(self._solve(rows.at(kept), ridges, self.solver), *rows.at(held))

@@ -9,6 +9,7 @@ from numerics.ridge.conjugate_gradients import conjugate_gradients
 from numerics.ridge.given_kernel import GramFunction
 from numerics.ridge.nystrom import NystromPreconditioner, cluster
 from numerics.ridge.solution import RESIDUAL_LIMIT, KernelSum, Solution, System, relative_residuals
+from numerics.ridge.weights import WeightedKernel
 
 _DEFAULT_TOL = 1e-8
 _LARGEST_BLOCK = 1024
@@ -62,7 +63,7 @@ def solve_iterative(system: System) -> Solution:
     task = f"an iterative fit of {n:,} points"
     require_memory(8 * floats, task, "the need grows with the square of n", x.device, max_memory)
 
-    clusters = cluster(x, block_size)
+    clusters = cluster(x[:, :-1] if isinstance(kernel, WeightedKernel) else x, block_size)
     order = torch.cat(clusters)
     blocks = [x[members] for members in clusters]
     gram = TiledGram(kernel, blocks)

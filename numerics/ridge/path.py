@@ -13,11 +13,14 @@ from numerics.devices import computing_on, device_for
 from numerics.ridge.arrays import as_points, as_ridges, as_targets
 from numerics.ridge.circle.preconditioners import has_kink
 from numerics.ridge.circle.solver import circle_solver
-from numerics.ridge.dense import solve_dense
+from numerics.ridge.dense import MOST_FOR_ONE_RIDGE, MOST_FOR_PATH, solve_dense
+from numerics.ridge.fits import RidgePath
 from numerics.ridge.given_kernel import GramFunction, Witness, held
 from numerics.ridge.iterative import solve_iterative
+from numerics.ridge.posterior import Posterior
 from numerics.ridge.reach import out_of_reach, ridge_is_idle
-from numerics.ridge.solution import RidgePath, Solution, Solver, System
+from numerics.ridge.solution import Solution, Solver, System
+from numerics.ridge.weights import Weights
 from numerics.tensors import column_names
 
 SOLVERS = ("auto", "dense", "circle", "iterative")
@@ -26,8 +29,6 @@ MAX_ITER = 500
 # The sizes up to which "auto" factorises, since that is about as fast as the alternative.
 _DENSE_BEFORE_KINKED_CIRCLE = 256
 _DENSE_BEFORE_SMOOTH_CIRCLE = 2048
-_DENSE_ONE_RIDGE = 16_384
-_DENSE_PATH = 4096
 
 
 def ridge_path(
@@ -36,6 +37,7 @@ def ridge_path(
     y: Any,
     ridges: Any,
     *,
+    sample_weight: Any = None,
     solver: str = "auto",
     tol: float | None = None,
     max_iter: int = MAX_ITER,
@@ -56,18 +58,22 @@ def ridge_path(
     points = as_points(x, device_for(x, requested=device))
     targets = as_targets(y, points)
     ridges = as_ridges(ridges)
+    weights = Weights.of(sample_weight, points)
+    points, labels = points[weights.kept], targets.reshape(len(targets), -1)[weights.kept]
     n = len(points)
     shifts = (n * ridges).to(points.device)
     if not shifts.isfinite().all():
         raise ValueError(f"n * ridge must be finite, but the ridge is {float(ridges.max()):g}")
-    system = System(kernel, points, targets.reshape(n, -1), shifts, tol, max_iter, max_memory)
-    solve = choose_solver(kernel, points, ridges, solver)
-    with computing_on(points.device):
-        solution = solve(system)
+    system = System(kernel, points, labels, shifts, tol, max_iter, max_memory)
+    with computing_on(points.device), torch.no_grad():
+        solve = choose_solver(kernel, points, ridges, solver, weighted=not weights.equal)
+        solution = solve(weights.applied(system))
         witness = Witness(kernel, points)
-        obstacle = None if solution.universal else _obstacle(system, solution)
+        obstacle = None if solution.universal else _obstacle(system, weights, solution)
 
-    path = RidgePath(solution, ridges, targets, witness, column_names(x))
+    posteriors = [Posterior(system._replace(shifts=one), weights, solve) for one in shifts.split(1)]
+    solution = weights.undone(system, solution)
+    path = RidgePath(solution, ridges, targets, witness, column_names(x), posteriors)
     # A singular system has a residual by right, and a low max_iter asks for a rough answer.
     if solution.singular_rank is None and not path.iterations == max_iter < MAX_ITER:
         path.withhold_failures()
@@ -89,26 +95,28 @@ def ridge_path(
     return path
 
 
-def choose_solver(kernel: GramFunction, points: Tensor, ridges: Tensor, name: str) -> Solver:
+def choose_solver(
+    kernel: GramFunction, points: Tensor, ridges: Tensor, name: str, weighted: bool = False
+) -> Solver:
     """The solver that `name`, one of `SOLVERS`, stands for here."""
     n = len(points)
     if name == "circle" or (name == "auto" and n > _DENSE_BEFORE_KINKED_CIRCLE):
-        fast = circle_solver(kernel, points, ridges)
+        fast = "equal weights" if weighted else circle_solver(kernel, points, ridges)
         if isinstance(fast, str):
             if name == "circle":
                 raise ValueError(f"solver='circle' must have {fast}")
         elif name == "circle" or has_kink(fast.table) or n > _DENSE_BEFORE_SMOOTH_CIRCLE:
             return fast
-    small = n <= (_DENSE_ONE_RIDGE if len(ridges) == 1 else _DENSE_PATH)
+    small = n <= (MOST_FOR_ONE_RIDGE if len(ridges) == 1 else MOST_FOR_PATH)
     return solve_dense if name == "dense" or (name == "auto" and small) else solve_iterative
 
 
-def _obstacle(system: System, solution: Solution) -> str | None:
+def _obstacle(system: System, weights: Weights, solution: Solution) -> str | None:
     kernel, x, y, shifts, *_ = system
     least = int(shifts.argmin())
     coefficients = solution.coefficients.split(y.shape[1], dim=1)[least]
     unsolved = solution.singular_rank is not None or not solution.converged.all()
-    if unsolved or ridge_is_idle(y, coefficients, float(shifts[least])):
+    if unsolved or ridge_is_idle(weights.roots * y, coefficients, float(shifts[least])):
         return out_of_reach(kernel, x, y)
     return None
 

@@ -1,13 +1,39 @@
 """The rows that only pick the ridge."""
 
 import inspect
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import Pipeline
+from torch import Tensor
 
-from numerics.ridge.arrays import on_host
+from numerics.ridge.arrays import as_targets, on_host
+from numerics.ridge.fits import RidgePath
+
+
+class Rows(NamedTuple):
+    x: Tensor
+    y: np.ndarray
+    weights: np.ndarray
+
+    def at(self, index: np.ndarray) -> "Rows":
+        return Rows(self.x[index], self.y[index], self.weights[index])
+
+
+def validation_errors(path: RidgePath, x: Any, y: Any, weights: Any = None) -> np.ndarray:
+    """The mean squared error of each ridge; infinite for one that was not solved."""
+    predictions = torch.from_numpy(path.predict(on_host(x)))
+    targets = as_targets(y, predictions[0])
+    if targets.shape != predictions.shape[1:]:
+        raise ValueError(
+            f"the validation y has shape {tuple(targets.shape)}, "
+            f"but must have the predictions' shape {tuple(predictions.shape[1:])}"
+        )
+    squares = (predictions - targets).square().reshape(len(predictions), len(targets), -1)
+    errors = np.average(squares.mean(2).numpy(), axis=1, weights=weights)
+    return np.where(path.failed, np.inf, errors)
 
 
 def is_pair(validation: Any) -> bool:
@@ -15,14 +41,16 @@ def is_pair(validation: Any) -> bool:
     return two and not isinstance(validation[0], bool | np.bool_)
 
 
-def as_mask(validation: Any, rows: int) -> np.ndarray:
-    mask = np.asarray(on_host(validation))
+def as_mask(validation: Any, weights: np.ndarray) -> np.ndarray:
+    mask, rows = np.asarray(on_host(validation)), len(weights)
     if mask.dtype != bool or mask.shape != (rows,):
         raise ValueError(
             f"validation must be a pair (X, y), or a boolean mask of the {rows} rows of X"
         )
-    if mask.all() or not mask.any():
-        raise ValueError("the validation mask must mark some rows, and leave some to fit")
+    if not (weights[mask].any() and weights[~mask].any()):
+        raise ValueError(
+            "the validation mask must mark some rows, and leave some, with some weight"
+        )
     return mask
 
 

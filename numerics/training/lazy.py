@@ -1,8 +1,7 @@
 """Gradient descent on a finite network in the NTK parametrisation. Nothing is linearised."""
 
-import math
+import copy
 from collections.abc import Callable
-from itertools import pairwise
 
 import torch
 from torch import Tensor
@@ -21,20 +20,10 @@ def descend(
     """
     device = device_for(x, y)
     x, y = x.to(device), y.to(device)
-    weights = [weight.to(device, copy=True) for weight in network.weights]
-    bias = x.new_zeros(network.widths[0])
-    parameters = [*weights, bias] if network.bias else weights
-
-    def outputs(points: Tensor) -> Tensor:
-        hidden = points @ weights[0].T + bias
-        for previous, weight in pairwise(weights):
-            hidden = math.sqrt(2 / len(previous)) * hidden.relu() @ weight.T
-        return hidden[:, 0]
-
-    for parameter in parameters:
-        parameter.requires_grad_()
+    module = copy.deepcopy(network.module).to(device)
+    parameters = list(module.parameters())
     for _ in range(steps):
-        gradients = torch.autograd.grad((outputs(x) - y).square().sum() / 2, parameters)
+        gradients = torch.autograd.grad((module(x)[:, 0] - y).square().sum() / 2, parameters)
         for parameter, gradient in zip(parameters, gradients, strict=True):
             parameter.detach().sub_(gradient, alpha=step_size)
-    return torch.no_grad()(lambda points: like(outputs(points.to(device)), points))
+    return torch.no_grad()(lambda points: like(module(points.to(device))[:, 0], points))

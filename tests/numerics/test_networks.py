@@ -56,6 +56,7 @@ def test_the_seed_alone_fixes_the_features():
         (lambda: RandomNetwork(3, [8, 0], 0), ValueError, "a width must be .* from 1 up"),
         (lambda: RandomNetwork(2, [8], 0).features(POINTS), ValueError, "2 columns, not 3"),
         (lambda: RandomNetwork(3, [10**6] * 2, 0), MemoryError, "network needs 8,000.0 GB"),
+        (lambda: RandomNetwork(1, [1], 0).tangent_gram(np.ones((10**6, 1))), MemoryError, "NTK"),
         (lambda: RandomNetwork(3, [1000] * 2, 0).fisher(POINTS), MemoryError, "Fisher matrix"),
     ],
 )
@@ -72,7 +73,7 @@ def test_the_smallest_network_is_one_unit_without_a_bias():
     assert network.jacobian(x).shape == (2, 2)
 
 
-@pytest.mark.parametrize("method", ["features", "jacobian", "fisher", "tangent_gram"])
+@pytest.mark.parametrize("method", ["features", "jacobian", "fisher"])
 def test_the_memory_asked_for_covers_the_result_and_little_more(method, monkeypatch):
     network, asked = RandomNetwork(3, [20], 0), []
     monkeypatch.setattr(

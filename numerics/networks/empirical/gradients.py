@@ -85,10 +85,11 @@ class Differentiator:
             )
         if not alone.requires_grad:
             raise ValueError("the module's output must depend on a parameter that requires grad")
-        if any(gradient is not None for gradient in _reached(alone, self._runner.originals)):
+        if not _sources(alone) <= set(map(id, leaves)):
             raise ValueError(
-                "the module must compute from its parameters in its forward pass, but it uses a "
-                "tensor that was computed from them earlier"
+                "each tensor that requires grad must be one of the module's parameters, or be "
+                "computed from them in its forward pass: register or detach any other. "
+                "A copy of a module reaches the original's through any closure that it holds"
             )
         return alone.shape[1]
 
@@ -183,6 +184,16 @@ def _reached(output: Tensor, leaves: list[Tensor], graph: bool = False) -> Seque
     return torch.autograd.grad(
         output.sum(), leaves, retain_graph=True, create_graph=graph, allow_unused=True
     )
+
+
+def _sources(output: Tensor) -> set[int]:
+    """The ids of the leaves of its graph."""
+    seen, waiting = set(), [output.grad_fn]
+    while waiting:
+        if (node := waiting.pop()) is not None and node not in seen:
+            seen.add(node)
+            waiting += (parent for parent, _ in node.next_functions)
+    return {id(node.variable) for node in seen if hasattr(node, "variable")}
 
 
 def _unfactored(jacobian: Tensor) -> Gradient:

@@ -36,6 +36,8 @@ class Products:
         require_memory(8 * shape.numel(), "the empirical NTK", "use fewer points", x.device)
         total = parameters[0].new_zeros(shape)
         for index, tile in self.tiles(x, y, parameters):
+            if not tile.isfinite().all():
+                raise ValueError("the module's gradients must be finite, but hold NaN or infinity")
             total[index] += tile
         return total
 

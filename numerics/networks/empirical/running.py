@@ -10,11 +10,6 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 
-def trainable(module: nn.Module) -> list[Tensor]:
-    """The parameters that require grad, a tied one once."""
-    return [parameter for parameter in module.parameters() if parameter.requires_grad]
-
-
 class Runner:
     """Runs a module on copies of its tensors.
 
@@ -33,10 +28,10 @@ class Runner:
                 raise ValueError(f"{name} must be initialised: call the module once first")
             if tensor.is_complex() and tensor.requires_grad:
                 raise ValueError(f"the module's parameters must be real, but {name} is complex")
-        self.originals = trainable(module)
-        if not self.originals:
+        self._originals = [part for part in module.parameters() if part.requires_grad]
+        if not self._originals:
             raise ValueError("the module must have a parameter that requires grad, and has none")
-        self.parameters = [_copy(parameter, device) for parameter in self.originals]
+        self.parameters = [_copy(parameter, device) for parameter in self._originals]
         self._constants = {
             id(value): _copy(value, device)
             for store in self._stores()
@@ -48,7 +43,7 @@ class Runner:
     @contextmanager
     def using(self, parameters: Sequence[Tensor]) -> Iterator[Callable[..., Tensor]]:
         """Gives `run(batch, linear=F.linear)`, in which `linear` stands for torch's own."""
-        copies = self._constants | dict(zip(map(id, self.originals), parameters, strict=True))
+        copies = self._constants | dict(zip(map(id, self._originals), parameters, strict=True))
 
         def run(batch: Tensor, linear: Callable[..., Tensor] = functional.linear) -> Tensor:
             batch = batch.clone()  # the module may work in place

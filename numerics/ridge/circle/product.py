@@ -74,13 +74,13 @@ class CircleProduct:
 
 @dataclass(frozen=True)
 class CircleSum:
-    """Fast at points of the circle; anywhere else it is the plain sum."""
+    """Fast at points of the circle; anywhere else, and for a gradient, it is the plain sum."""
 
     table: KernelTable
     plain: KernelSum
 
     def __call__(self, points: Tensor) -> Tensor:
-        if not on_circle(points):
+        if points.requires_grad or not on_circle(points):
             return self.plain(points)
         sources, source_order = sorted_positions(self.plain.centres)
         targets, target_order = sorted_positions(points)

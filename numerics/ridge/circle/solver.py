@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from numerics.kernels import Kernel
+from numerics.kernels import Kernel, as_kernel
 from numerics.memory import require_memory
 from numerics.ridge.arrays import on_circle
 from numerics.ridge.circle.design import Design, folds
@@ -22,19 +22,42 @@ from numerics.ridge.solution import RESIDUAL_LIMIT, KernelSum, Solution, System
 # Each step gains over a digit, so going down to rounding is cheap.
 _DEFAULT_TOL = 1e-13
 _WORKING_VECTORS = 32
+_TRIAL_ROWS = 64
+_SAME_VALUE = 1e-12  # against the largest: above the rounding of a deep recursion
 
 
 def circle_solver(kernel: GramFunction, points: Tensor, ridges: Tensor) -> "CircleSolver | str":
     """The solver for this problem, or what it needs and the problem lacks."""
     if not on_circle(points):
         return "rows (cos, sin) of norm 1 to within rounding"
-    if not isinstance(kernel, Kernel):
-        return "a kernel with a profile in the angle, such as NTK(4)"
-    if (table := tabulate(kernel)) is None:
+    if (restricted := _on_circle(as_kernel(kernel), points)) is None:
+        return "a kernel that depends only on the angle between two rows, such as NTK(4)"
+    if (table := tabulate(restricted)) is None:
         return "a kernel that is smooth in the angle on [0, pi]"
     if not (has_kink(table) or ridges.all()):
         return "a positive ridge for a kernel whose eigenvalues fall faster than 1/k^2"
     return CircleSolver(table)
+
+
+@torch.no_grad()
+def _on_circle(kernel: Kernel, points: Tensor) -> Kernel | None:
+    """The kernel as a function of the angle, if it is one at these points.
+
+    `on_sphere` tries a few points loosely. A term that acts near only some of the rows, or white
+    noise, shows on the diagonal; a faint one shows in a tighter trial.
+    """
+    try:
+        restricted = kernel.on_sphere(2)
+    except (ValueError, LookupError):  # the second from a function that knows only its own rows
+        return None
+    if restricted is kernel:
+        return restricted
+    some = points[:: -(-len(points) // _TRIAL_ROWS)]
+    angles = torch.atan2(some[:, 1], some[:, 0]).cpu()
+    expected = restricted.profile(angles[:, None] - angles)
+    misses = kernel(some).cpu() - expected, kernel.diag(points).cpu() - expected[0, 0]
+    alike = all(miss.abs().max() <= _SAME_VALUE * expected.abs().max() for miss in misses)
+    return restricted if alike else None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import pytest
 import torch
 from torch import nn
 
-from numerics.networks.empirical import EmpiricalNTK, gradients
+from numerics import EmpiricalNTK, KernelRidge
+from numerics.networks.empirical import gradients
 from tests.numerics.networks.awkward_modules import MODULES, Cube, Using, around, build, square
 
 # Both sides add a few hundred float64 products, in different orders.
@@ -123,6 +124,15 @@ def test_float32_made_inside_the_forward_pass_is_promoted():
     torch.testing.assert_close(EmpiricalNTK(module)(x), 2 * (x + 1))
 
 
+def test_it_combines_with_other_kernels_and_fits_images_given_as_rows():
+    module, x = build("convolution")
+    gram, rows = mean(by_autograd(*build("convolution"))), x.flatten(1).numpy()
+    torch.testing.assert_close((2 * EmpiricalNTK(module) + 1)(x), 2 * gram + 1, **ROUNDING)
+    kernel = EmpiricalNTK(nn.Sequential(nn.Unflatten(1, x.shape[1:]), module))
+    found = KernelRidge(kernel, ridge=0.2).fit(rows, rows[:, 0]).dual_coef_
+    np.testing.assert_allclose(found, np.linalg.solve(gram + torch.eye(5), rows[:, 0]))
+
+
 def stale():
     layer = nn.Linear(3, 3).double()
     return Using(lambda m, x: x @ m.view, layer=layer, view=layer.weight.T)
@@ -144,7 +154,8 @@ def stale():
         (lambda: around(nn.BatchNorm1d(12, track_running_stats=False)), "one row at a time"),
         (lambda: square(lambda m, x: x.log()), "outputs must be finite"),
         (lambda: square(lambda m, x: Cube.apply(0 * x).sqrt()), "gradients must be finite"),
-        (stale, "computed from them earlier"),
+        (stale, "in its forward pass"),
+        (lambda: Using(lambda m, x: m.f(m.g[0](x)), f=around(), g=[nn.Linear(3, 3)]), "register"),
     ],
 )
 def test_what_has_no_tangent_kernel_is_refused(make, message):
@@ -154,7 +165,7 @@ def test_what_has_no_tangent_kernel_is_refused(make, message):
 
 def test_rows_that_do_not_fit_are_refused():
     kernel = EmpiricalNTK(around())
-    with pytest.raises(ValueError, match="same shape"):
+    with pytest.raises(ValueError, match="same dimension"):
         kernel(np.ones((2, 3)), np.ones((2, 4)))
     with pytest.raises(ValueError, match="NaN"):
         kernel([[1.0, 2.0, np.nan]])

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.linalg import LinAlgWarning
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 
 from numerics import NNGP, NTK, KernelRidge, Laplace
 from numerics.kernels import AngleKernel
@@ -169,6 +170,11 @@ def test_heavily_repeated_points_give_their_means():
     np.testing.assert_allclose(model.predict(circle(np.arange(7))), means, atol=1e-11)
 
 
+def spike(rows):
+    """One at the second row of the test below, and zero nearly everywhere else."""
+    return 1.0 * ((rows[:, 1] - np.sin(6 / 259)).abs() < 1e-9)
+
+
 @pytest.mark.parametrize(
     ("kernel", "radius", "ridge", "need"),
     [
@@ -176,7 +182,10 @@ def test_heavily_repeated_points_give_their_means():
         (STEP, 1, 1e-3, "smooth in the angle"),
         (AngleKernel(lambda angle: (1 - angle).relu()), 1, 1e-3, "smooth in the angle"),
         (NNGP(3), 1, 0, "positive ridge"),
-        (NTK(3).__call__, 1, 1e-3, "profile in the angle"),
+        (lambda x, y: NTK(3)(x + 1, y + 1), 1, 1e-3, "only on the angle"),
+        (lambda x, y: NTK(3)(x, y) + 1e-8 * x[:, :1] * y[:, 0], 1, 1e-3, "only on the angle"),
+        (lambda x, y: NTK(3)(x, y) + spike(x)[:, None] * spike(y), 1, 1e-3, "only on the angle"),
+        (RBF() + WhiteKernel(), 1, 1e-3, "only on the angle"),
     ],
 )
 def test_what_the_fast_path_cannot_do_goes_to_the_dense_solver(kernel, radius, ridge, need):

@@ -110,8 +110,8 @@ def test_contradictory_equations_do_not_pass_as_solved():
 
 
 def test_a_large_problem_takes_the_iterative_solver_and_tunes_by_validation(monkeypatch):
-    monkeypatch.setattr("numerics.ridge.path._DENSE_ONE_RIDGE", 50)
-    monkeypatch.setattr("numerics.ridge.path._DENSE_PATH", 50)
+    monkeypatch.setattr("numerics.ridge.path.MOST_FOR_ONE_RIDGE", 50)
+    monkeypatch.setattr("numerics.ridge.path.MOST_FOR_PATH", 50)
     x, _ = sample(100)
     model = KernelRidge(NTK(3), [100, 1e-4]).fit(x, x[:, 0])
     assert (model.solver_, model.ridge_) == ("iterative", 1e-4)
