@@ -20,29 +20,46 @@ from checks.formulas.tree import (
     node,
     number,
 )
+from checks.formulas.vocabulary import COMPARISONS
 
 if TYPE_CHECKING:
     from checks.formulas.latex import Latex
 
-_COMPARISONS = {"=", "<", ">", r"\le", r"\ge", r"\ne"}
 _FILLERS = {rf"\text{{{word}}}" for word in ("if", "for", "when", "is", "an", "a")} | {".", "&"}
 _PARITIES = {r"\text{even}": "0", r"\text{odd}": "1"}
 _D = ("d", r"\partial")
+
+
+def _between(subject: list[str], interval: list[str]) -> list[str]:
+    if not interval or interval[0] not in "[(" or len(ends := split(interval[1:-1], ",")) != 2:
+        raise Unreadable("it has a condition that is not a comparison")
+    low, high = (r"\le" if end in "[]" else "<" for end in (interval[0], interval[-1]))
+    return [*ends[0], low, *subject, high, *ends[1]]
+
+
+def is_bracket(texts: list[str], start: int) -> bool:
+    """Whether braces hold an expression, and not a set."""
+    end = closing(texts, start)
+    inside = {text for _, text in outermost(texts[start + 1 : end])}
+    is_set = inside & {",", ":", "|", ";", *words.RELATIONS} or texts[end + 1 : end + 2] == ["_"]
+    return not is_set and bool(inside & {"+", "-", "/", r"\frac"})
 
 
 def condition(reader: "Latex", texts: Sequence[str]) -> Node:
     """Such as `0 \\le k < n, k \\text{ odd}`."""
     parts = []
     for piece in split([t for t in texts if t not in _FILLERS], ",", r"\\", r"\text{and}"):
-        signs = [text for _, text in outermost(piece) if text in _COMPARISONS]
+        if len(member := split(piece, r"\in")) == 2:
+            piece = _between(*member)
+        signs = [text for _, text in outermost(piece) if text in COMPARISONS]
         if parities := [text for text in piece if text in _PARITIES]:
             rest = [text for text in piece if text not in _PARITIES]
-            subject = split(rest, *_COMPARISONS)[0]
+            subject = split(rest, *COMPARISONS)[0]
             parts.append(node("parity", reader.read(subject), text=_PARITIES[parities[0]]))
             piece = rest
         elif piece and not signs and piece[0] not in (r"\text{otherwise}", r"\text{else}"):
             raise Unreadable("it has a condition that is not a comparison")
-        sides = [reader.read(side) for side in split(piece, *_COMPARISONS)] if signs else []
+        sides = [reader.read(side) for side in split(piece, *COMPARISONS)] if signs else []
         parts += [node("relation", *sides[i : i + 2], text=sign) for i, sign in enumerate(signs)]
     return node("all", *parts)
 
@@ -53,18 +70,6 @@ def indicator(reader: "Latex", texts: list[str]) -> Node:
     if not (event := condition(reader, texts)).args:
         raise Unreadable("an indicator must have a condition")
     return node("cases", ONE, event, ZERO, ALWAYS)
-
-
-def gaussian_mean(reader: "Latex", law: list[str], operand: list[str]) -> Node:
-    """The mean over one normal variable: E_{z ~ N(0, 1)}[...]."""
-    if law[2:5:2] == ["{", "}"]:  # as a macro leaves them
-        law = [*law[:2], law[3], *law[5:]]
-    if law[1:4] not in ([r"\sim", letter, "("] for letter in ("N", r"\mathcal{N}")):
-        raise Unreadable("its law is not normal")
-    moments = reader.listed(law[4:-1])
-    if len(moments) != 2 or "I" in law or any("mathbf" in t or "Sigma" in t for t in law):
-        raise Unreadable("its variable is a vector")
-    return node("gaussian", name(law[0]), *moments, reader.read(operand))
 
 
 def _cases(reader: "Latex", _: str) -> Node:
@@ -87,6 +92,8 @@ def _range(reader: "Latex", below: list[str], above: list[str]) -> list[Node]:
         return [name(below[0]), NOTHING, last, ALWAYS]
     if below[1:3] == [r"\in", "["] and "," not in below:
         return [name(below[0]), ONE, reader.read(below[3:-1]), ALWAYS]
+    if below[1:] == [r"\in", r"\mathbb{Z}"]:
+        return [name(below[0]), node("neg", INFINITY), INFINITY, ALWAYS]
     parts, first = list(condition(reader, below).args), NOTHING
     if not parts:
         raise Unreadable("a sum must have an index")
@@ -109,8 +116,16 @@ def _range(reader: "Latex", below: list[str], above: list[str]) -> list[Node]:
 def _sum(reader: "Latex", command: str) -> Node | None:
     below, above, _ = reader.scripts()
     term = reader.product()
+    ranges = [(below, above)]
+    match below:
+        case [i, ",", j, "=", *first]:
+            ranges = [([j, "=", *first], above), ([i, "=", *first], above)]
+        case ["1", r"\le", i, "<", j, r"\le", *last]:
+            ranges = [([i, "=", "1"], [j, "-", "1"]), ([j, "=", "2"], last)]
     try:
-        return node(command[1:], *_range(reader, below, above), term)
+        for ends in ranges:
+            term = node(command[1:], *_range(reader, *ends), term)
+        return term
     except Unreadable:
         return None
 
@@ -161,6 +176,10 @@ def _integral(reader: "Latex", _: str) -> Node | None:
         integrand, reader.place = reader.read(body), end
     if below == [r"\mathbb{R}"]:
         below, above = ["-", r"\infty"], [r"\infty"]
+    elif below[:2] == [r"\mathbb{R}", "_"] and "+" in below:
+        below, above = ["0"], [r"\infty"]
+    elif not (below or above) and weight == ONE and {"e", r"\exp"} & {*texts[start : reader.place]}:
+        return node("integral", variable, NOTHING, INFINITY, integrand)
     elif below[:1] == ["["] and not above and len(ends := split(below[1:-1], ",")) == 2:
         below, above = ends
     if not (below and above and variable.kind == "name"):
@@ -212,6 +231,10 @@ def evaluated(reader: "Latex", value: Node, below: list[str], above: list[str]) 
 def derivative(reader: "Latex") -> Node | None:
     """d/dt as an operator that awaits its operand, or df/dt whole."""
     start, in_brackets = reader.place, reader.peek() == "("
+    match reader.texts[start : start + 4]:
+        case [r"\partial", "_", letter, after] if words.is_name(letter) and after != "^":
+            reader.place += 3
+            return node("operator", name(letter), ONE)
     reader.place += in_brackets
     if reader.take(r"\frac") and reader.peek() == "{" and reader.peek(1) in _D:
         above, below = reader.inner(reader.argument()), reader.inner(reader.argument())

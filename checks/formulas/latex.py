@@ -5,14 +5,16 @@
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from checks.formulas import binders
 from checks.formulas import vocabulary as words
 from checks.formulas.grammar import Grammar
-from checks.formulas.tokens import split
+from checks.formulas.tokens import OPENING, closing, outermost, split
 from checks.formulas.tree import (
     Node,
     Unreadable,
+    function,
     is_letter,
     name,
     node,
@@ -25,12 +27,13 @@ MAX_TOKENS = 2_000
 _ORDERS = {"O": "O", r"\mathcal{O}": "O", "o": "o", r"\Theta": "Theta", r"\Omega": "Omega"} | {
     rf"\tilde{{{letter}}}": "soft" for letter in ("O", r"\mathcal{O}", r"\Theta", r"\Omega")
 }
-_EXPECTATIONS = {r"\mathbb{E}", r"\mathbf{E}", r"\mathrm{E}"}
-_OPERATORS = (
-    _EXPECTATIONS | {r"\mathbb{P}"} | words.commands("Pr sup inf det dim nabla arg partial")
-)
+_RANDOM = words.EXPECTATIONS | words.PROBABILITIES | words.VARIANCES
+_ALSO_LETTERS = {"E", "P", r"\mathbf{P}", r"\mathrm{P}"}
+_OPERATORS = _RANDOM - _ALSO_LETTERS | words.commands("sup inf det dim nabla arg partial")
 _INDICATORS = {r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}"}
+_MAY_INDICATE = {"I", r"\mathbf{I}", r"\delta", r"\chi"}
 _MARKS = {"*", "+", "-"} | words.commands("star dagger infty perp circ sharp flat")
+_LATTICE = {r"\vee": "max", r"\wedge": "min"}
 _TRANSPOSES = ([r"\top"], ["T"], [r"\mathbf{T}"])
 
 
@@ -48,6 +51,15 @@ def read_side(texts: Sequence[str]) -> Node:
 
 
 class Latex(Grammar):
+    operands = 0  # of derivatives that are being read: a bar after one evaluates the derivative
+
+    def whole(self) -> Node:
+        signs = {text for _, text in outermost(self.texts)} if _LATTICE.keys() & self.texts else {}
+        if len(found := _LATTICE.keys() & signs) == 1 and not {"+", "-"}.intersection(signs):
+            (sign,) = found
+            return function(_LATTICE[sign], *map(self.read, split(self.texts, sign)))
+        return super().whole()
+
     def opaque(self, start: int) -> Node:
         texts = self.texts[start : self.place]
         return node("opaque", *(name(t) if words.is_name(t) else Node("token", t) for t in texts))
@@ -69,7 +81,7 @@ class Latex(Grammar):
         return super().continues() and (self.peek(), self.peek(1)) != ("|", "_")
 
     def finished(self, factors: list[Node]) -> Node:
-        if self.peek() == "|" and self.peek(1) == "_" and not self.open_bars:
+        if (self.peek(), self.peek(1)) == ("|", "_") and not (self.open_bars or self.operands):
             self.next()
             return binders.evaluated(self, product(factors), *self.scripts()[:2])
         if self.peek() == r"\circ":
@@ -91,7 +103,10 @@ class Latex(Grammar):
                     self.nested()
                 return self.opaque(start)
             elif value.kind == "operator":
-                return node("derivative", *value.args, self.product())
+                self.operands += 1
+                operand = self.product()
+                self.operands -= 1
+                return node("derivative", *value.args, operand)
             elif value.kind == "iterate" and self.peek() == "(":
                 value = node("call", value, *self.listed(self.bracketed()))
             else:
@@ -103,6 +118,13 @@ class Latex(Grammar):
             return node("transposed")
         if value.kind == "group" and below and above and self.texts[start] == "[":
             return binders.evaluated(self, value, below, above)
+        if value.kind == "group" and below == ["+"]:
+            value, below = function("relu", value), []
+        if value.kind == "call" and below == ["+"] and len(value.args) == 2:  # x (x - a)_+
+            part = function("relu", value.args[1])
+            return node(
+                "mul", value.args[0], node("pow", part, self.read(above)) if above else part
+            )
         if (
             value.kind == "group"
             and below
@@ -135,13 +157,26 @@ class Latex(Grammar):
         if text in binders.READERS:
             self.next()
             return binders.READERS[text](self, text) or self.opaque(start)
-        if text in _OPERATORS or text in _INDICATORS or text in words.FUNCTIONS:
+        if text in _OPERATORS or text in _INDICATORS or text in words.FUNCTIONS or self.is_event():
             return self.operator(start)
         if words.is_name(text):
             return self.named()
+        if text == r"\{" and binders.is_bracket(self.texts, start):
+            return node("group", self.read(self.bracketed()))
         if text in (r"\lVert", r"\|", r"\langle", r"\{", r"\overline") or "matrix}" in text:
             return self.enclosed(start)
         return super().atom()
+
+    def is_event(self) -> bool:
+        """Whether a plain letter is used as an operator, as in E[X], P(X > t) and I(x > 0)."""
+        text, after = self.peek(), self.peek(1)
+        if text not in _ALSO_LETTERS and text not in _MAY_INDICATE:
+            return False
+        start = self.place + 1 + (after == "_")
+        if self.peek(start - self.place) not in OPENING:
+            return False
+        inside = {t for _, t in outermost(self.texts[start + 1 : closing(self.texts, start)])}
+        return bool(inside & {*words.COMPARISONS, r"\sim"}) or (text, after) == ("E", "[")
 
     def number(self) -> Node:
         digits = self.next()
@@ -180,20 +215,21 @@ class Latex(Grammar):
         if text in words.FUNCTIONS and not primes and not (below and text != r"\log"):
             base, power = (self.read(script) if script else None for script in (below, above))
             return self.applied(text[1:], base, power)
-        operand: list[str] = []
-        if self.peek() in ("(", "[", r"\{"):
+        operand, begins = list[str](), self.place
+        is_indicator = text in _INDICATORS or text in _MAY_INDICATE
+        if self.peek() in ("(", "[", r"\{") and not (text in _MAY_INDICATE and below):
             operand = self.bracketed()
-        elif text not in _INDICATORS and self.continues():
-            begins = self.place
+        elif not is_indicator and self.continues():
             self.product()
-            operand = self.texts[begins : self.place]
-        try:
-            if text in _INDICATORS and not above:
+        if is_indicator and not above:
+            with suppress(Unreadable):
                 return binders.indicator(self, operand or below)
-            if text in _EXPECTATIONS and not above:
-                return binders.gaussian_mean(self, below, operand)
-        except Unreadable:
-            pass
+        goes_on = self.peek() == "^" or (self.peek() == "(" == self.texts[begins])
+        if operand and text in words.EXPECTATIONS and goes_on:  # E(X - a)^2
+            short, end, self.place = self.texts[start : self.place], self.place, begins
+            self.product()
+            first = self.read(["{", *short, "}", *self.texts[end : self.place]])
+            return node("either", first, self.opaque(start))
         return self.opaque(start)
 
     def indices(self, texts: list[str]) -> list[Node]:

@@ -5,7 +5,8 @@ on what the paper has defined. Where notation itself is ambiguous, as in `1/2x`,
 keeps each reading.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -37,14 +38,21 @@ class Node(NamedTuple):
     text: str = ""
     args: tuple["Node", ...] = ()
 
-    def walk(self) -> Iterator["Node"]:
-        stack = [self]
-        while stack:
-            yield (part := stack.pop())
-            stack += reversed(part.args)
+    def walk(self) -> tuple["Node", ...]:
+        """Itself, and then its parts in the order they are written."""
+        return _parts(self) if self.args else (self,)
 
     def has(self, *kinds: str) -> bool:
         return any(part.kind in kinds for part in self.walk())
+
+
+@lru_cache(maxsize=4096)
+def _parts(tree: Node) -> tuple[Node, ...]:
+    found, stack = [], [tree]
+    while stack:
+        found.append(part := stack.pop())
+        stack += part.args[::-1]
+    return tuple(found)
 
 
 def node(kind: str, *args: Node, text: str = "") -> Node:
@@ -62,7 +70,7 @@ def function(title: str, *args: Node) -> Node:
 def name(
     letter: str, below: Iterable[Node] = (), above: Iterable[Node] = (), primes: str = ""
 ) -> Node:
-    return Node("name", letter, (node("below", *below), node("above", *above, text=primes)))
+    return Node("name", letter, (Node("below", "", (*below,)), Node("above", primes, (*above,))))
 
 
 def product(factors: Iterable[Node]) -> Node:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from checks.formulas import vocabulary as words
-from checks.formulas.tokens import Stream, Token, tokenize
+from checks.formulas.tokens import OPENING, Stream, Token, tokenize
 
 GAP = r"\,"  # kept only before a bracket, where it may set off a remark
 _SIDED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert"} | {
@@ -15,6 +15,7 @@ _SIDED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert"}
     ("l", "<"): r"\langle",
     ("r", ">"): r"\rangle",
 }
+_BEFORE_A_MATRIX = OPENING - {"{"} | {"|", r"\|"}
 _PAIRS = {
     (":", "="): r"\coloneqq",
     ("=", ":"): r"\eqqcolon",
@@ -51,7 +52,20 @@ def plain(tokens: Sequence[Token]) -> list[Token]:
                 result[-1:] = [] if last == "," else [inner]
                 continue
         result.append(token)
-    return result[:-1] if result and result[-1].text == GAP else result
+    return _without_layout(result[:-1] if result and result[-1].text == GAP else result)
+
+
+def _without_layout(tokens: list[Token]) -> list[Token]:
+    """An array with no bracket before it only sets out rows, as one inside cases does."""
+    result: list[Token] = []
+    kept: list[bool] = []
+    for token in tokens:
+        if token.text == r"\begin{array}":
+            kept.append(bool(result) and result[-1].text in _BEFORE_A_MATRIX)
+            result += [token] * kept[-1]
+        elif token.text != r"\end{array}" or not kept or kept.pop():
+            result.append(token)
+    return result
 
 
 def plain_texts(latex: str) -> list[str]:
@@ -60,6 +74,7 @@ def plain_texts(latex: str) -> list[str]:
 
 def _plain(stream: Stream) -> Iterator[Token]:
     hidden = 0  # \left. opens nothing, so its \right must close nothing
+    braces = 0  # that open cases
     while stream:
         token = stream.pop()
         text = words.SPELLINGS.get(token.text, token.text)
@@ -76,6 +91,10 @@ def _plain(stream: Stream) -> Iterator[Token]:
             bracket = words.SPELLINGS.get(bracket, bracket)
             if bracket == "|" and side == "r" and hidden:
                 hidden, texts = hidden - 1, ["|"]
+            elif (side, bracket, stream.peek()) == ("l", r"\{", r"\begin"):
+                braces, texts = braces + 1, [r"\begin{cases}"]
+            elif braces and (side, bracket) == ("r", "."):
+                braces, texts = braces - 1, [r"\end{cases}"]
             elif bracket == ".":
                 hidden += side == "l"
             elif bracket:

@@ -24,12 +24,16 @@ GREEK = _GREEK | {title.capitalize(): letter.upper() for title, letter in _GREEK
 LETTERS = commands(" ".join(GREEK) + " ell varepsilon varphi vartheta varrho varsigma varkappa")
 FUNCTIONS = commands(
     "sin cos tan cot sec csc sinh cosh tanh coth sech arcsin arccos arctan arcsinh arccosh arctanh "
-    "exp log ln erf erfc sign relu max min"
+    "exp log ln erf erfc digamma sign relu max min"
 )
 RELATIONS = {"=", "<", ">"} | commands(
     "coloneqq eqqcolon equiv le ge ne approx sim simeq asymp lesssim gtrsim propto ll gg to mapsto "
     "in notin subset supset preceq succeq gets perp"
 )
+EXPECTATIONS = {r"\mathbb{E}", r"\mathbf{E}", r"\mathrm{E}", "E"}
+PROBABILITIES = {r"\mathbb{P}", r"\mathbf{P}", r"\mathrm{P}", "P", r"\Pr", r"\mathrm{Pr}"}
+VARIANCES = {r"\mathrm{Var}", r"\mathrm{var}"}
+COMPARISONS = {"=", "<", ">", r"\le", r"\ge", r"\ne"}
 SPELLINGS = (
     {letter: "\\" + title for title, letter in GREEK.items()}
     | _aliases({r"\le": "leq leqslant leqq ≤", r"\ge": "geq geqslant geqq ≥", r"\ne": "neq ≠"})

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from checks.formulas.binders import approach
 from checks.formulas.latex import Latex, read_side
@@ -23,8 +24,9 @@ _ADJECTIVES = {
     r"odd": lambda x: node("parity", x, text="1"),
     r"even(?! (if|when|though|for))": lambda x: node("parity", x, text="0"),
     r"(?<!non-)(?<!non)integers?": lambda x: node("whole", x),
+    r"(?<!non-)negative|non-?positive": lambda x: _relation(x, "<", ZERO),
     r"(sufficiently |very )?large( enough)?": lambda x: node("limit", x, INFINITY),
-    r"(sufficiently |very )?small( enough)?": lambda x: node("limit", x, ZERO),
+    r"(sufficiently |very )?(small|tiny)( enough)?": lambda x: node("limit", x, ZERO),
 }
 _PATTERNS = [
     (
@@ -38,16 +40,28 @@ _PATTERNS = [
 
 @dataclass(frozen=True)
 class Fact:
-    """`tree` is a `relation`, `parity`, `whole`, `fraction` or `limit`; or a `tie`, which says
-    that its names are constrained in a way that is not understood (with text, only to a range)."""
+    """`tree` is a `relation`, `parity`, `whole`, `fraction`, `real` or `limit`; or a `tie`: its
+    names are constrained in a way that is not understood (with text, only to a range)."""
 
     clause: Clause
     tree: Node
 
-    @property
+    @cached_property
+    def is_result(self) -> bool:
+        """A long inequality that is claimed, and so no condition on what follows."""
+        is_long = sum(len(side.texts) for side in self.clause.sides) > _MOST_TOKENS // 2
+        return is_long and self.tree.kind == "relation" and wording.role(self.clause) == "claim"
+
+    @cached_property
     def is_range(self) -> bool:
         """About one symbol alone, so that it may hold throughout the paper."""
-        return self.tree.kind in ("relation", "whole") and len(letters(self.tree)) == 1
+        is_plain = any(part.kind == "name" for part in self.tree.args)
+        uses = sum(part.kind == "name" for part in self.tree.walk())
+        return (
+            self.tree.kind in ("relation", "whole")
+            and len(letters(self.tree)) == 1
+            and (is_plain or uses == 1)
+        )
 
 
 def _relation(left: Node, sign: str, right: Node) -> Node:
@@ -72,6 +86,8 @@ def _membership(subject: Node, sign: str, texts: list[str]) -> Iterator[Node]:
         yield node("tie", subject, text="<" if texts[0].startswith(r"\mathbb{R") else "")
     elif "+" in texts or ">" in texts:
         yield _relation(ZERO, "<", subject)
+    elif len(texts) == 1:
+        yield node("real", subject)
 
 
 def _counted(subject: Node, first: Node, last: Node) -> Iterator[Node]:

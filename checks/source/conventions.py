@@ -26,11 +26,32 @@ _FAMILIES = {
     ("legendre", 0): [r"{}_2F_1(-k, k+1; 1; (1-x)/2)", _SPHERICAL],
     ("gegenbauer", 0): _IN_DIMENSION,
     ("gegenbauer", 1): [_GEGENBAUER.replace("A", "d"), *_IN_DIMENSION],
+    ("laguerre", 0): [r"{}_1F_1(-k; 1; x)"],
     ("chebyshev", 0): [r"\cos(k \arccos(x))", r"\frac{\sin((k+1) \arccos(x))}{\sqrt{1-x^2}}"],
 }
-_NAMED = r"(hermite|legendre|gegenbauer|chebyshev)\W+(polynomial|function)s?"
+_NAMED = r"(hermite|legendre|gegenbauer|laguerre|chebyshev)\W+(polynomial|function)s?"
 _NAMED_BEFORE = re.compile(rf"{_NAMED}\W*(\w+\W+){{0,2}}$")
 _NAMED_AFTER = re.compile(rf"\W*(is|are|be|denotes?|for)\b[^.]{{0,60}}?{_NAMED}")
+
+
+_GAUSSIAN = r"(the |an? )?standard (normal|gaussian)( distribution| law| random variable)?"
+_CDF = r"(cdf|c\.d\.f\.?|(cumulative )?distribution function)"
+_PDF = r"(pdf|p\.d\.f\.?|(probability )?density( function)?)"
+_FUNCTIONS = {
+    f"{_GAUSSIAN} {_CDF}|{_CDF} of {_GAUSSIAN}": r"\frac{\erfc(-x/\sqrt{2})}{2}",
+    f"{_GAUSSIAN} {_PDF}|{_PDF} of {_GAUSSIAN}": r"\frac{\exp(-x^2/2)}{\sqrt{2\pi}}",
+    "(logistic sigmoid|sigmoid)( function)?": r"\frac{1}{1+\exp(-x)}",
+    "digamma function": r"\digamma(x)",
+}
+
+
+def named_function(clause: Clause) -> str | None:
+    """The formula in x of a letter that the prose names, as in "F is the normal density"."""
+    for words, body in _FUNCTIONS.items():
+        after = rf"\s*(is|be|denotes?|(stands? )?for) (the )?({words})\b"
+        if re.match(after, clause.after) or re.search(rf"\b({words})\s*$", clause.before):
+            return body
+    return None
 
 
 def families(

@@ -9,11 +9,12 @@ from checks.formulas.latex import read_latex
 from checks.formulas.tree import Node, name
 from checks.source import wording
 from checks.source.conditions import enumeration
-from checks.source.conventions import INDICES, families
+from checks.source.conventions import INDICES, families, named_function
 from checks.source.document import Clause, Side
 from checks.source.heads import Definition, Head, head_of, shifted
 
 EQUALS = {"=", r"\coloneqq", r"\eqqcolon", r"\equiv"}
+_GENERAL = ("stated", "restated", "convention")
 _NEARBY = 60  # definitions of a letter that are looked at, on each side of a use
 _GIVEN_BY = re.compile(r"(given by|defined (as|by)|equal to)\s*$")
 
@@ -127,7 +128,7 @@ class Definitions:
             found.kind = "case" if is_case and clause.signs[link].text == "=" else "stated"
             return found
         earlier = [d for d in self.near(head.letter, clause) if d.body and d.fits(head)]
-        earlier = [d for d in earlier if d.kind in ("stated", "restated") and d.head.slots]
+        earlier = [d for d in earlier if d.kind in _GENERAL and d.head.slots]
         general = [d for d in earlier if any(map(d.is_variable, d.head.slots))]
         fixed = [
             x
@@ -140,12 +141,17 @@ class Definitions:
         if any(x.kind == "number" for x in head.args) or narrower:
             found.kind = "special"
         elif (
-            general
+            (general or self._is_derivative(head, clause))
             and clause.signs[link].text == "="
             and (role != "definition" or link or _GIVEN_BY.search(clause.before))
         ):
             found.kind = "restated"
         return found
+
+    def _is_derivative(self, head: Head, clause: Clause) -> bool:
+        plain = head._replace(primes="")
+        known = (d for d in self.near(head.letter, clause) if d.body and d.head.args)
+        return bool(head.primes) and len(head.args) == 1 and any(d.fits(plain) for d in known)
 
     def _in_words(self, clause: Clause) -> Iterator[Definition]:
         """As in "let m_k denote ... given by $...$", or "h_k is the Hermite polynomial"."""
@@ -153,14 +159,21 @@ class Definitions:
         head = head_of(clause.sides[0].tree)
         if texts[:1] == [r"\{"] and texts[2:3] == ["_"]:
             head = Head(texts[1], "", (name("k"),), (), ())
-        if not head or not head.slots:
+        if not head:
+            return
+        if (body := named_function(clause)) and not head.below + head.above:
+            found = Head(head.letter, "", (), (), (name("x"),))
+            yield Definition(
+                clause, found, read_latex(body), "convention", f"{head.letter}(x)={body}"
+            )
+        if not head.slots:
             return
         rest = self.clauses[clause.index : clause.index + 2]  # "h_k is the $k$-th Hermite ..."
         after = " ".join(later.after for later in rest if later.sentence == clause.sentence)
         for left, body in families(head.letter, len(head.above), clause, after):
-            found = head_of(read_latex(left))
-            assert found
-            found = found._replace(letter=head.letter)
+            pattern = head_of(read_latex(left))
+            assert pattern
+            found = pattern._replace(letter=head.letter)
             yield Definition(
                 clause, found, read_latex(body), "convention", f"{head.letter}{left[1:]}={body}"
             )

@@ -29,6 +29,9 @@ _ABBREVIATED = re.compile(
 )
 _TYPED_HEADING = re.compile(r"Theorem|Lemma|Proposition|Corollary|Definition|Remark|Example|#")
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
+_ABSURD = ("contradict", "contrary", "absurd", "impossib")
+_ANNOUNCES = re.compile(r"\b(assum|suppos|by contra|towards?|sake of|to the contra)")
+_ABSURD_SENTENCES, _ABSURD_CLAUSES = 12, 20
 _LOOK_BACK = 400  # characters of a sentence
 _MAX_FORMULA = 20_000  # tokens
 
@@ -53,6 +56,12 @@ class Side:
     def tree(self) -> Node | None:
         return None if isinstance(self.reading, str) else self.reading
 
+    @cached_property
+    def indices(self) -> set[str]:
+        """The letters that it uses as only a whole number can be."""
+        parts = self.tree.walk() if self.tree else ()
+        return {p.args[0].text for p in parts if p.kind == "sum" or p.text.startswith("factorial")}
+
     def __str__(self) -> str:
         return spelled(self.texts)
 
@@ -70,6 +79,8 @@ class Clause:
     sentence: int
     lead: str  # its sentence so far, in lower case, with $ for each formula
     displayed: bool
+    environment: str = ""  # the innermost theorem, proof or the like
+    is_absurd: bool = False  # it may be a step towards a contradiction
     after: str = ""  # the words up to the next formula, or the end of the sentence
     limit: Node | None = None  # written under an arrow
 
@@ -122,11 +133,21 @@ class _Reader:
     proved_here: tuple[int, ...] = ()  # by a section "Proof of Lemma 2"
     labels: dict[str, tuple[int, ...]] = field(default_factory=dict)
     skipping: int = 0
+    absurd_until: int = 0  # a sentence
 
     def say(self, text: str) -> None:
         self.lead = (self.lead + text.lower())[-_LOOK_BACK:]
         if self.clauses and (last := self.clauses[-1]).sentence == self.sentence:
             last.after += text.lower() if len(last.after) < _LOOK_BACK else ""
+
+    def contradiction(self) -> None:
+        """It is either announced, or has been reached."""
+        if _ANNOUNCES.search(self.lead):
+            self.absurd_until = self.sentence + _ABSURD_SENTENCES
+            return
+        self.absurd_until = self.sentence + 1
+        for clause in self.clauses[-_ABSURD_CLAUSES:]:
+            clause.is_absurd |= self.sentence - clause.sentence < 3
 
     def end_sentence(self) -> None:
         self.sentence, self.lead = self.sentence + 1, ""
@@ -150,7 +171,11 @@ class _Reader:
             blocks = (*self.proved_here, *(block for _, ids in self.blocks for block in ids))
             in_proof = any("proof" in title for title, _ in self.blocks)
             place = (self.section, blocks, in_proof, self.sentence, self.lead, displayed)
-            self.clauses.append(Clause(len(self.clauses), sides, signs, *place, limit=limit))
+            title = self.blocks[-1][0].lower() if self.blocks else ""
+            is_absurd = self.sentence < self.absurd_until
+            self.clauses.append(
+                Clause(len(self.clauses), sides, signs, *place, title, is_absurd, limit=limit)
+            )
             self.lead += "$"
 
     def environment(self, stream: Stream) -> list[Token]:
@@ -244,11 +269,14 @@ class _Reader:
             elif (text.count("\n") > 1 and not self.lead.rstrip().endswith(":")) or (
                 text in ".?" and not _ABBREVIATED.search(self.lead[-6:])
             ):
+                self.say("?" if text == "?" else "")
                 self.end_sentence()
             elif text not in "{}":
                 if starts_line and not self.is_latex and _TYPED_HEADING.fullmatch(text):
                     self.section += 1
                 self.say(" " if text.isspace() or text == "~" else text)
+                if text.lower().startswith(_ABSURD):
+                    self.contradiction()
             starts_line = "\n" in text or (starts_line and text == "*")
 
 

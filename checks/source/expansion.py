@@ -15,20 +15,21 @@ from checks.formulas.tree import (
 from checks.source.conventions import COUNTS
 from checks.source.document import Clause
 from checks.source.heads import Definition, Head, Trust, shifted
-from checks.source.meaning import Choices, Operators, Scope, symbols
+from checks.source.meaning import Choices, Scope, symbols
+from checks.source.opaque import Opaque
 from checks.source.paper import Paper
 
 MOST_MEANINGS = 4
 _BESIDE = 6  # clauses within which a base case or another branch belongs to a definition
 
 
-class Expansion(Operators):
+class Expansion(Opaque):
     def __init__(self, paper: Paper, clause: Clause, choices: Choices) -> None:
-        super().__init__(clause, choices)
-        self.paper = paper
+        super().__init__(paper, clause, choices)
         self._open: list[Definition] = []
         self._recursive: set[Definition] = set()
         self._rule_names: dict[Definition, str] = {}
+        self.sequences: set[str] = set()  # unknown, and summed over: a_1 is then a term too
 
     def choose(self, question: Hashable, *answers: Trust) -> int:
         settled = self.paper.settled.get(question)

@@ -92,5 +92,8 @@ class Definition:
     def _fits(self, slot: Node, given: Node) -> bool:
         if not self.is_variable(slot) or given.kind in ("label", "opaque"):
             return slot == given
+        if self.kind == "convention":
+            return True
         (letter,) = letters(slot)
-        return letter in letters(given) or (letter in INDICES and letters(given) <= INDICES)
+        others = letters(given) - INDICES - {letter.upper()}  # R is often the last value of r
+        return letter in letters(given) or (letter in INDICES and not others)

@@ -14,14 +14,15 @@ from checks.formulas.tree import (
     INFINITY,
     NOTHING,
     ONE,
-    PI,
     TWO,
     ZERO,
     Node,
     Unreadable,
     function,
     letters,
+    name,
     node,
+    number,
     product,
     ungrouped,
 )
@@ -30,6 +31,9 @@ from checks.source.heads import Definition, Trust
 
 MAX_STEPS = 20_000  # parts of one relation, with its definitions written out
 BOUND = "#"  # in the name of a variable that an operator binds
+
+TERM_BY_TERM = "term by term"  # a reading in which infinite sums are cut short
+_FIRST_TERMS = 5
 
 SURE: Trust = "sure"
 DOUBTFUL: Trust = "doubtful"
@@ -65,7 +69,7 @@ class Operators:
 
     def __init__(self, clause: Clause, choices: Choices) -> None:
         self.clause, self.at, self.choices = clause, clause, choices
-        self.notes, self._count, self._steps = Notes(), count(), 0
+        self.notes, self._count, self.steps = Notes(), count(), 0
 
     def choose(self, question: Hashable, *answers: Trust) -> int:
         """Which answer this reading takes, given how far each can be trusted."""
@@ -91,8 +95,8 @@ class Operators:
         raise NotImplementedError
 
     def resolve(self, tree: Node, scope: Scope) -> Node:
-        self._steps += 1
-        if self._steps > MAX_STEPS:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
             raise Unreadable(f"written out, it has over {MAX_STEPS:,} parts, the limit")
         if tree in scope and scope[tree].kind != "alias":
             return scope[tree]
@@ -108,6 +112,8 @@ class Operators:
             raise Unreadable("it leaves terms out" if kind == "dots" else "it is not a number")
         if kind == "mul" and DOTS in args:
             return self._elided(args, scope)
+        if kind == "add" and (gaps := [x for x in args if x in (DOTS, node("neg", DOTS))]):
+            return self._continued(args, args.index(gaps[0]), scope)
         if special := getattr(self, f"_{kind}", None):
             return special(tree, scope)
         value = tree._replace(args=tuple(self.resolve(part, scope) for part in args))
@@ -128,7 +134,7 @@ class Operators:
         self.notes.opaque |= {text} if opaque else set()
         return Node("symbol", text)
 
-    def _opaque(self, tree: Node, scope: Scope) -> Node:
+    def _unknown(self, tree: Node, scope: Scope) -> Node:
         values = [scope.get(part, part) for part in tree.args]
         if bound := list(dict.fromkeys(filter(is_bound, values))):
             shape = [Node("token", f"#{bound.index(v)}") if v in bound else v for v in values]
@@ -147,6 +153,25 @@ class Operators:
         self.distrust("doubtful")
         return product([*before[:-2], node("progression", *before[-2:], after[0]), *after[1:]])
 
+    def _continued(self, terms: tuple[Node, ...], place: int, scope: Scope) -> Node:
+        """A sum with dots. At its end, they stand for what is smaller than the last term."""
+        self.distrust("doubtful")
+        before, after = (
+            [self.resolve(x, scope) for x in xs] for xs in (terms[:place], terms[place + 1 :])
+        )
+        if len(before) > 1 and not after and symbols(before[-1]):
+            return node("add", *before, node("order", before[-1], text="o"))
+        new = letters(node("all", *terms[place + 1 : place + 2])) - letters(
+            node("all", *terms[:place])
+        )
+        if len(before) < 2 or len(new) != 1:
+            raise Unreadable("it leaves terms out")
+        variable, inner = self._binding(index := name(min(new)), scope)
+        last, term = self.resolve(index, scope), self.resolve(terms[place + 1], inner)
+        self.counts(last)
+        series = node("series", variable, term, last, *before[-2:])
+        return node("add", *before[:-2], series, *after[1:])
+
     def _binding(self, variable: Node, scope: Scope) -> tuple[Node, Scope]:
         fresh = self.fresh(variable.text)
         return fresh, {**scope, variable: fresh}
@@ -156,6 +181,9 @@ class Operators:
         variable, inner = self._binding(index, scope)
         if first == NOTHING:
             first = (ZERO, ONE)[self.choose("first index", "doubtful", "doubtful")]
+        if last in (NOTHING, INFINITY) and self.choices.get(TERM_BY_TERM):
+            last = node("add", first, number(_FIRST_TERMS))
+            self.distrust("doubtful")
         ends = (
             self.resolve(first, scope),
             self.resolve(INFINITY if last == NOTHING else last, scope),
@@ -176,22 +204,17 @@ class Operators:
 
     def _integral(self, tree: Node, scope: Scope) -> Node:
         variable, inner = self._binding(tree.args[0], scope)
-        ends = (self.resolve(end, scope) for end in tree.args[1:3])
+        start = tree.args[1]
+        if start == NOTHING:  # over all the values that the variable takes
+            start = (node("neg", INFINITY), ZERO)[self.choose("start", "doubtful", "doubtful")]
+        ends = (self.resolve(end, scope) for end in (start, tree.args[2]))
         return node("integral", variable, *ends, self.resolve(tree.args[3], inner))
-
-    def _gaussian(self, tree: Node, scope: Scope) -> Node:
-        z, (mean, variance) = self.fresh("z"), (self.resolve(x, scope) for x in tree.args[1:3])
-        value = node("add", mean, node("mul", function("sqrt", variance), z))
-        density = function("exp", node("neg", node("div", node("mul", z, z), TWO)))
-        weighted = node("mul", self.resolve(tree.args[3], {**scope, tree.args[0]: value}), density)
-        total = node("integral", z, node("neg", INFINITY), INFINITY, weighted)
-        return node("div", total, function("sqrt", node("mul", TWO, PI)))
 
     def _derivative(self, tree: Node, scope: Scope) -> Node:
         variable, inner = self._binding(tree.args[0], scope)
         order, operand = self.resolve(tree.args[1], scope), self.resolve(tree.args[2], inner)
         if variable not in operand.walk():  # the dependence is not written
-            return self._opaque(node("opaque", *tree.args, Node("token", r"\partial")), scope)
+            return self._unknown(node("opaque", Node("token", r"\partial"), *tree.args), scope)
         if len(symbols(operand)) > 0 and self.at is self.clause:
             self.distrust("doubtful")  # another symbol may depend on the variable too
         self.counts(order)

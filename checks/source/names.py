@@ -19,6 +19,7 @@ from checks.source.conventions import COUNTS, FUNCTION_LETTERS
 from checks.source.expansion import Expansion
 from checks.source.heads import Head, head_of
 from checks.source.meaning import DOUBTFUL, Scope, is_bound
+from checks.source.opaque import IN_ONE_DIMENSION
 
 _CONSTANTS = {r"\pi": PI, "e": Node("constant", "e"), r"\mathbf{I}": ONE}
 _SPECIAL = {(r"\Gamma", 1): "gamma", (r"\Gamma", 2): "uppergamma", (r"\zeta", 1): "zeta"} | {
@@ -124,6 +125,8 @@ class Resolver(Expansion):
                 # m_k(f) may be shortened to m_k once f is fixed.
                 head = head._replace(args=earlier[place - 1])
         plain = head._replace(above=())
+        for index in (x for x in head.below if x.kind in ("add", "mul") and self.at is self.clause):
+            self.notes.whole |= letters(index) & set("pqrRstT")
         if scope.get(plain.tree, ONE).kind == "alias":
             raise Unreadable(f"the function {head.letter} has no argument")
         if plain.tree not in scope and (defined := self._defined(head, scope)):
@@ -160,6 +163,10 @@ class Resolver(Expansion):
         return node("derivative", variable, order, operand, at)
 
     def _undefined(self, head: Head, scope: Scope) -> Node:
+        if head.letter in ("I", r"\mathbf{I}") and self.choices.get(IN_ONE_DIMENSION):
+            return ONE
+        if head.letter == "I" and not head.slots:
+            self.choose(IN_ONE_DIMENSION, "sure", "doubtful")
         if not head.slots and not head.primes and head.letter in _CONSTANTS:
             return _CONSTANTS[head.letter]
         if head.slots == head.args and (title := _SPECIAL.get((head.letter, len(head.args)))):
@@ -170,7 +177,11 @@ class Resolver(Expansion):
             self.counts(*pair)
             return node("cases", ONE, node("relation", *pair, text="="), ZERO, ALWAYS, text="delta")
         below, above = ([self._index(x, scope) for x in part] for part in (head.below, head.above))
-        moving = [x for x in below + above if is_bound(x)]
+        if len(below) == 1 and not above and f"{head.letter}{head.primes}_{{#}}" in self.sequences:
+            moving = below = [self._argument(head.below[0], scope)]
+            self.counts(*below)
+        else:
+            moving = [x for x in below + above if is_bound(x)]
         shape = [
             [Node("token", "#") if x in moving else x for x in part] for part in (below, above)
         ]

@@ -13,11 +13,13 @@ from checks.source.definitions import EQUALS, Definitions
 from checks.source.document import Clause, Side, clauses
 from checks.source.files import open_paper
 from checks.source.heads import Definition, Head, Trust
+from checks.source.laws import Laws
 from checks.source.macros import Expander
 
 ASYMPTOTIC = {r"\sim", r"\asymp", r"\lesssim", r"\gtrsim", r"\propto", r"\to"}
 APPROXIMATE = {r"\approx", r"\simeq"}
 _JUDGED = EQUALS | (ORDERINGS - {r"\ne"}) | ASYMPTOTIC | APPROXIMATE
+_LATELY = 30  # clauses
 _LAWS = (r"\mathcal{", r"\mathbb{", r"\mathrm{")
 
 
@@ -54,6 +56,10 @@ class Paper:
         ]
         self.definitions = Definitions(found, defining)
         self.facts, self.hinted_facts = Facts(found), Facts(hinted)
+        self.laws = Laws(found)
+        self.varying = {
+            c.sides[0].texts[0] for c in found if c.sides[0].texts and wording.varies(c)
+        }
         self._meanings: dict[object, list[tuple[Definition, Trust]]] = {}
         self._guards: dict[Definition, list[Node]] = {}
 
@@ -97,6 +103,11 @@ class Paper:
         near = [f for f in self.facts.near(letter, clause) if f.clause.sentence == clause.sentence]
         earlier = [fact for fact in near if fact.clause.index < clause.index]
         return [fact for fact in near if fact.clause in trailing] + earlier[::-1]
+
+    def counts(self, letter: str, at: Clause) -> bool:
+        """Whether a letter was lately an index of summation, or had its factorial taken."""
+        recent = (c for c in self.clauses[max(0, at.index - _LATELY) : at.index] if at.sees(c))
+        return any(letter in side.indices for clause in recent for side in clause.sides)
 
     def guards(self, found: Definition) -> list[Node]:
         """The parity to which its sentence confines a definition."""

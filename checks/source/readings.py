@@ -2,22 +2,24 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from checks.formulas.printing import latex
-from checks.formulas.tree import Node, Unreadable, name, node
+from checks.formulas.tree import INFINITY, ZERO, Node, Unreadable, name
 from checks.source import wording
-from checks.source.conditions import Fact
+from checks.source.conditions import ORDERINGS, Fact
 from checks.source.conventions import COUNTS
-from checks.source.meaning import Choices, Notes, symbols
+from checks.source.meaning import BOUND, TERM_BY_TERM, Choices, Notes, symbols
 from checks.source.names import Resolver
+from checks.source.opaque import IN_ONE_DIMENSION
 from checks.source.paper import Link, Paper
 
 MOST_READINGS = 24
 _MOST_LIKELY = 8
 _MOST_FACTS = 8  # for each letter
+_FOR_ALL = re.compile(r"for (all|any|every)(\W|and)*$")
 _MOST_CHANGES = 2  # from the likeliest reading
 
 
@@ -36,19 +38,25 @@ class Reading:
     tied: set[str] = field(default_factory=set)  # by an equation that is not understood
     confined: set[str] = field(default_factory=set)  # to a range that is not understood
     fractions: set[str] = field(default_factory=set)
+    is_chained: bool = False  # a later step of a chain, or a theorem: no equation to be solved
 
-    def parts(self, side: Node) -> Iterator[Node]:
+    _parts: dict[int, tuple[Node, list[Node]]] = field(default_factory=dict, init=False)
+
+    def parts(self, side: Node) -> list[Node]:
         """Of a side, and of the recursions that it calls."""
-        queue, seen = [side], set()
-        for tree in queue:
-            for part in tree.walk():
-                yield part
+        if id(side) not in self._parts:
+            found, seen = list(side.walk()), set()
+            for part in found:
                 if part.kind == "rule" and part.text not in seen:
+                    if part.text not in self.notes.rules:
+                        raise Unreadable("a name is defined by itself")
                     seen.add(part.text)
-                    queue.append(self.notes.rules[part.text][1])
+                    found += self.notes.rules[part.text][1].walk()
+            self._parts[id(side)] = side, found
+        return self._parts[id(side)][1]
 
     def symbols_of(self, side: Node) -> set[str]:
-        return symbols(node("all", *(part for part in self.parts(side) if part.kind == "symbol")))
+        return {p.text for p in self.parts(side) if p.kind == "symbol" and BOUND not in p.text}
 
     def unknowns_of(self, side: Node) -> set[str]:
         found = {part.text for part in self.parts(side) if part.kind == "unknown"}
@@ -62,7 +70,9 @@ class Reading:
         return any(p.kind in kinds for side in (self.left, self.right) for p in self.parts(side))
 
 
-def sides(paper: Paper, link: Link, choices: Choices) -> tuple[Reading, Resolver]:
+def sides(
+    paper: Paper, link: Link, choices: Choices, sequences: Set[str] = frozenset()
+) -> tuple[Reading, Resolver]:
     """Without its conditions."""
     trees = []
     for side in (link.left, link.right):
@@ -70,6 +80,7 @@ def sides(paper: Paper, link: Link, choices: Choices) -> tuple[Reading, Resolver
             raise Unreadable(side.reading)
         trees.append(side.reading)
     resolver = Resolver(paper, link.clause, choices)
+    resolver.sequences |= sequences
     try:
         if all(resolver.is_function(tree, {}) for tree in trees):  # f' = g
             left, right = (resolver.applied(tree, (name("x"),), {}) for tree in trees)
@@ -77,7 +88,23 @@ def sides(paper: Paper, link: Link, choices: Choices) -> tuple[Reading, Resolver
             left, right = (resolver.resolve(tree, {}) for tree in trees)
     except RecursionError:
         raise Unreadable("its definitions nest too deeply") from None
-    return Reading(left, right, resolver.notes, choices), resolver
+    is_chained = link.place > 0 or link.clause.environment.startswith(
+        ("thm", "theo", "lem", "prop")
+    )
+    reading = Reading(left, right, resolver.notes, choices, is_chained=is_chained)
+    if link.sign != "=":  # an inequality of numbers says little of matrices
+        reading.notes.options.pop(IN_ONE_DIMENSION, None)
+    elif (starts := _series_starts(left)) == _series_starts(right) and len(starts) == 1:
+        resolver.choose(TERM_BY_TERM, "sure", "doubtful")
+    summed = {x for x in reading.unknowns_of(left) | reading.unknowns_of(right) if "_{#}" in x}
+    terms = {re.sub(r"_\{.*\}$", "_{#}", x) for x in reading.symbols}
+    if summed & terms and not sequences:
+        return sides(paper, link, choices, summed & terms)
+    return reading, resolver
+
+
+def _series_starts(side: Node) -> list[Node]:
+    return [part.args[1] for part in side.walk() if part.kind == "sum" and INFINITY in part.args]
 
 
 def _facts(
@@ -117,6 +144,8 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
     if link.clause.limit:
         own.insert(0, Fact(link.clause, link.clause.limit))
     for fact in dict.fromkeys(own + local + remote):
+        if fact.is_result and link.sign not in ORDERINGS and fact not in own:
+            continue
         kind, helper = fact.tree.kind, Resolver(paper, link.clause, reading.choices)
         if kind == "tie":
             (reading.confined if fact.tree.text else reading.tied).update(free & _names(fact.tree))
@@ -133,7 +162,10 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
             if tree.args[0].kind == "symbol" and (key := ("kind", tree.args[0])) not in settled:
                 settled.add(key)
                 (notes.whole if kind == "whole" else reading.fractions).update(about)
+        elif kind == "real":
+            reading.ranged |= about if is_own and _FOR_ALL.search(fact.clause.lead) else set()
         elif kind == "limit":
+            reading.fractions |= about if tree.args[1] == ZERO else set()
             if is_own or not reading.stated_limit:
                 reading.limits += (
                     [] if tree.args[0] in [x.args[0] for x in reading.limits] else [tree]
@@ -156,6 +188,7 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
         if fact not in remote:
             reading.in_scope = len(reading.conditions)
     notes.whole |= {x for x in free if re.sub(r"_\{.*\}$|'", "", x) in COUNTS}
+    notes.whole |= {x for x in free & set("pqr") if paper.counts(x, link.clause)}
     notes.whole -= reading.fractions
 
 

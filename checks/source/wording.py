@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from checks.formulas.tree import Node, node
 from checks.source.displays import BESIDE
 from checks.source.document import Clause
 
@@ -20,7 +21,7 @@ _CUES: dict[Role, str] = {
     r"|s\.t|solv(e|es|ing)|solutions?|(?<!square )roots?|iff|conditions?|requir(e|es|ing)"
     r"|needs?|want|whether"
     "|suffices?|ensures?|until|as long as|subject to|constraints?|event|satisfying"
-    r"|equivalent(ly)? to",
+    r"|equivalent(ly)? to|unique|determined by|look(ing)? for|seek",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{role}>{cues})\b" for role, cues in _CUES.items()))
 # These colour the rest of their sentence, whatever verb follows.
@@ -31,14 +32,33 @@ _DOUBT = re.compile(
     r"|if and only if"
     r"|iff|solv(e|es|ing)|fixed.point|heuristic\w*|(suffices?|enough|sufficient) to (have"
     r"|take|choose)"
-    r"|(must|should) (have|satisfy)|modulo|mod)\b"
+    r"|(must|should) (have|satisfy)|modulo|mod|characteristic (two|2|p)|in (distribution|law)"
+    r"|skew|anti-?(commut|symm)\w+"
+    r"|equating|self.consisten\w+|saddle.point|stationary points?|to zero (gives|yields)"
+    r"|(?<!we )(?<!the )claim(s|ed) that)\b"
 )
 _DOUBT_AFTER = re.compile(
     r"\W*((is|are) (false|wrong|not|incorrect|impossible|equivalent)|(does|do|need|may) not|fails"
     r"|cannot|iff|(holds? )?(if and )?only|has (a|no|two|one|exactly) |which is (false"
     r"|absurd|a contr)"
-    r"|a contradiction|implies)"
+    r"|a contradiction|implies|in (characteristic|distribution|law)|which (forces|is off))|.*\?$"
 )
+# These make an equation or inequality approximate. The second kind also hides factors in an order.
+_ROUGHLY = re.compile(
+    r"\b((leading|first|second|lowest|lower|higher).order(?! (condition|optimal|method))"
+    r"|approximate(ly|d)?|roughly|informally|drop(ping)?|discard(ing)?"
+    r"|in (the|this) [^.,]{0,30}limit|asymptotically)\b"
+)
+_HIDES = re.compile(
+    r"\b(up to (an? )?(\w+ )?(constant|factor|log|polylog|term)"
+    r"|ignor|neglect|omit|hiding|treating|suppress)"
+)
+_SOLVES = re.compile(r"\s*(satisfies|obeys|is given by)( the)?( \w+)?( equation)?\W*$")
+_CONCLUDES = re.compile(
+    r"\b(so|hence|thus|therefore|forc\w+|i\.e\.?|that is|whence|only)\W*(that\W*)?$"
+)
+_VARIES = re.compile(r"line to line|(values?|may|can) (may |can )?(change|vary|differ)")
+_SUPPOSING = ("ass", "def", "conj", "cond", "hyp", "quest", "problem", "exercise")
 _ATTACHES = re.compile(
     r"[\s,;(]*((holds?|valid|for|if|when(ever)?|where|with|as|provided|that|and|all|any|every|each"
     r"|an?|is|are|both|odd|even|integers?|non-?integer|positive|real|fixed|large|small|enough"
@@ -74,7 +94,44 @@ def role(clause: Clause) -> Role:
 
 def is_doubted(clause: Clause) -> bool:
     """Whether its sentence denies it, or makes it an equation to be solved."""
-    return bool(_DOUBT.search(clause.lead) or _DOUBT_AFTER.match(clause.after))
+    return clause.is_absurd or bool(_DOUBT.search(clause.lead) or _DOUBT_AFTER.match(clause.after))
+
+
+def is_rough(clause: Clause, is_order: bool) -> bool:
+    """Whether its sentence says that something is left out of it."""
+    around = f"{clause.lead}${clause.after}"
+    return bool(_HIDES.search(around) or (not is_order and _ROUGHLY.search(around)))
+
+
+def is_supposed(clause: Clause) -> bool:
+    return clause.environment.startswith(_SUPPOSING) or role(clause) == "hypothesis"
+
+
+def is_solved(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    """Whether it is there to give a letter's value: "x satisfies ...", or "..., so x = 0"."""
+    own = {part for side in clause.sides if side.tree for part in _numbers(side.tree)}
+    if _SOLVES.match(clause.before) and "$" in clause.lead:
+        return clauses[clause.index - 1].sides[0].tree in own and clause.signs[0].text == "="
+    return any(
+        later.sentence - clause.sentence < 2
+        and _CONCLUDES.search(later.before)
+        and [sign.text for sign in later.signs[:1]] == ["="]
+        and later.sides[0].tree in own
+        for later in clauses[clause.index + 1 : clause.index + 2]
+    )
+
+
+def _numbers(tree: Node) -> set[Node]:
+    """Its names, but for those of functions."""
+    if tree.kind == "name":
+        return {tree._replace(args=(tree.args[0], node("above", text=tree.args[1].text)))}
+    return set().union(*map(_numbers, tree.args[tree.kind == "call" :]))
+
+
+def varies(clause: Clause) -> bool:
+    """Whether it is a constant that is said to change from one use to the next."""
+    around = f"{clause.lead}${clause.after}"
+    return "constant" in around and bool(_VARIES.search(around))
 
 
 def qualifies(clause: Clause) -> bool:

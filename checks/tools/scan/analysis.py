@@ -33,7 +33,7 @@ def extrapolated(values: Sequence[arb]) -> arb:
 
 
 def infinite_sum(terms: Iterator[Value]) -> Value:
-    total, block, partial = arb(0), arb(0), []
+    total, before, block, partial = arb(0), arb(0), arb(0), []
     negligible = arb(2) ** (-ctx.prec * 3 // 4)
     for count, term in enumerate(terms, 1):
         total, block = total + finite(term), block + size(term)
@@ -44,9 +44,10 @@ def infinite_sum(terms: Iterator[Value]) -> Value:
         if count % 16 == 0:
             if count > 16 and block <= negligible * size(total):
                 return widened(total, 16 * block)
-            if count >= 128 and count in _CHECKPOINTS and block > 0.1 * size(total):
+            is_growing = count >= 48 and block > 30 * before > 0
+            if is_growing or (count >= 128 and count in _CHECKPOINTS and block > 0.1 * size(total)):
                 raise Undefined("a sum does not settle")
-            block = arb(0)
+            before, block = block, arb(0)
     if not all(isinstance(value, arb) for value in partial):
         raise Undefined("a sum does not settle")
     return extrapolated(partial)

@@ -21,8 +21,8 @@ Compiled = Callable[[Values], Value]
 Rules = Mapping[str, tuple[tuple[str, ...], Node]]
 _CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "oo": arb.pos_inf}
 _HOLDS = {"<": (-1,), r"\le": (-1, 0), ">": (1,), r"\ge": (0, 1), "=": (0,), r"\ne": (-1, 1)}
-_BINDERS = {"integral", "limit", "sum", "prod", "derivative", "iterate", "series"}
-_IMPURE = _BINDERS | {"unknown", "order", "rule"}
+BINDERS = {"integral", "limit", "sum", "prod", "derivative", "iterate", "series"}
+_IMPURE = BINDERS | {"unknown", "order", "rule"}
 _OPERATIONS: dict[str, Callable[..., Value]] = {
     "add": operator.add,
     "mul": operator.mul,

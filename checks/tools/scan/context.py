@@ -1,13 +1,19 @@
 """Whether the context of a link could explain its failure."""
 
-from checks.formulas.tree import letters
+from itertools import takewhile
+from operator import eq
+
+from checks.formulas.tree import Node, is_letter, letters
 from checks.source import wording
 from checks.source.conditions import ORDERINGS
+from checks.source.document import Side
 from checks.source.heads import head_of
-from checks.source.paper import Link, Paper
+from checks.source.paper import APPROXIMATE, ASYMPTOTIC, Link, Paper
 from checks.source.readings import Reading
+from checks.tools.scan.compiling import BINDERS
 from checks.tools.scan.outcome import Outcome
 
+_FEW = 3  # tokens
 RICH = 14  # tokens. A shorter relation is within one slip of a true one by chance
 
 
@@ -18,17 +24,29 @@ def footprint(reading: Reading) -> list[set[str]]:
     ]
 
 
+def _plain_letters(side: Side) -> set[str]:
+    return {part.text for part in side.tree.walk() if is_letter(part)} if side.tree else set()
+
+
 def why_not_asserted(paper: Paper, link: Link) -> str | None:
     clause, role = link.clause, wording.role(link.clause)
     if wording.is_doubted(clause):
         return "its sentence does not simply assert it"
+    is_order = link.sign in ASYMPTOTIC or any(s.tree and s.tree.has("order") for s in clause.sides)
+    if link.sign not in APPROXIMATE and wording.is_rough(clause, is_order):
+        return "its sentence says that it is not exact"
     if not any(
         side.tree and letters(side.tree) - {"e", r"\pi"} for side in (link.left, link.right)
     ):
         return None  # no one supposes a fact about numbers
     is_first = link.place == 0 or link.sign in ORDERINGS
-    if is_first and (role == "hypothesis" or (role != "claim" and link.sign in ORDERINGS)):
+    is_solved = len(clause.signs) == 1 and wording.is_solved(clause, paper.clauses)
+    is_supposed = wording.is_supposed(clause) or (role != "claim" and link.sign in ORDERINGS)
+    if is_solved or (is_first and is_supposed):
         return "it is a hypothesis, or an equation to be solved"
+    varying = paper.varying | ({"C", "c"} if link.sign in ORDERINGS else set())
+    if varying & _plain_letters(link.left) & _plain_letters(link.right):
+        return "its constant may change from one side to the other"
     if (
         link.sign in ORDERINGS
         and len(link.left.tokens + link.right.tokens) < RICH - 4
@@ -43,6 +61,8 @@ def is_bare(link: Link, reading: Reading) -> bool:
     kinds, head = ("symbol", "unknown"), head_of(link.left.tree)
     if link.sign == "=" and head and not head.slots:
         return not any(d.clause is link.clause for d in reading.notes.used)
+    if link.sign in ORDERINGS and len(set(map(frozenset, footprint(reading)))) == 1:
+        return reading.has("unknown") and reading.left.kind in kinds
     return reading.left.kind in kinds or (reading.right.kind in kinds and not reading.notes.used)
 
 
@@ -52,13 +72,39 @@ def is_conclusive(paper: Paper, link: Link, reading: Reading, found: Outcome) ->
     return found.conclusive and reading.notes.trust == "sure" and not may_redefine
 
 
+def _are_alike(link: Link) -> bool:
+    left, right = link.left.texts, link.right.texts
+    same = sum(sum(takewhile(bool, map(eq, left[::way], right[::way]))) for way in (1, -1))
+    return max(len(left), len(right)) - same <= _FEW < same
+
+
+def _may_cancel(reading: Reading, symbol: str) -> bool:
+    """A symbol that stands once, outside every operator, is in the value of its side for good."""
+
+    def outside(tree: Node) -> int:
+        if tree.kind in BINDERS or tree.kind in ("rule", "order", "cases"):
+            return 2 * any(part.text == symbol for part in reading.parts(tree))
+        return (tree.text == symbol) + sum(map(outside, tree.args))
+
+    return outside(reading.left) + outside(reading.right) != 1
+
+
 def could_be_a_slip(link: Link, reading: Reading, found: Outcome) -> bool:
     """Whether a repair, if one is found, would be more than chance."""
     left, right = footprint(reading)
     is_rich = len(link.left.tokens + link.right.tokens) >= RICH and bool(reading.symbols)
     is_defined = any(d.head.slots for d in reading.notes.used)
-    if left != right and not (
-        is_defined or reading.has("sum", "prod", "integral", "derivative", "limit")
+    if link.sign == "=" and not is_defined and _are_alike(link):
+        return False  # no one sets out to write A = A, so the difference is the point
+    if link.sign == "=" and not all(_may_cancel(reading, x) for x in left ^ right):
+        return False
+    is_operated = is_defined or reading.has(
+        "sum", "series", "prod", "integral", "derivative", "limit"
+    )
+    if (
+        left != right
+        and not is_operated
+        and (link.sign != "=" or not (left < right or right < left))
     ):
         return False
     return found.repairable and (is_rich or (is_defined and reading.notes.trust == "sure"))

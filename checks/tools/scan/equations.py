@@ -1,5 +1,6 @@
 """Equations and rounded numbers, tried at points."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import arb
@@ -15,6 +16,9 @@ from checks.tools.scan.values import Divergent, Undefined, size
 
 POINTS = 8
 EITHER_SIGN = r"\pm 1"
+_LONG = 24  # parts. A shorter step may be a substitution that the prose explains
+_LADDER = [Fraction(x) for x in ("1/64", "3/8", "9/8", "13/4", "41/4", "401/4")]
+_SINGLED_OUT = [Fraction(x) for x in ("0", "1", "-1", "1/2", "2")]
 _ANALYTIC = {"gamma", "factorial", "factorial2", "binomial", "hypergeometric", "rising", "beta"}
 
 
@@ -79,9 +83,10 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     """With `quick`, the first failure ends it."""
     if _has_decimals(reading) and not reading.symbols:
         return rounded(reading, evaluator, is_exact=True)
+    count = (POINTS - 3 * reading.has("integral")) * (1 + (reading.right.kind == "cases"))
     sampler = Sampler(reading, evaluator)
     trials, held, failed = Trials(reading, evaluator, sampler), list[Trial](), list[Trial]()
-    for found in () if sampler.is_empty else trials(POINTS - 3 * reading.has("integral")):
+    for found in () if sampler.is_empty else trials(count):
         (failed if found.sign else held).append(found)
         if failed and quick:
             return Outcome("fails", "", found.witness)
@@ -90,11 +95,13 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     if held and not failed and not _informative(held, reading) and reading.symbols:
         return Outcome("silent", "both sides vanish wherever they were tried")
     if not failed:
-        count = f"{len(held)} points" if len(held) > 1 else "the one point"
-        return Outcome("agrees", f"the sides agree at {count} tried") if held else trials.nothing()
+        where = f"{len(held)} points" if len(held) > 1 else "the one point"
+        return Outcome("agrees", f"the sides agree at {where} tried") if held else trials.nothing()
     has_parity = reading.has("parity") or any(c.kind == "parity" for c in reading.conditions)
     if has_parity and held and all(size(f.left + f.right) < CLOSE * size(f.left) for f in failed):
         return Outcome("fails", "the sides differ in sign", failed[0].witness, factor=EITHER_SIGN)
+    if held and (wrong := _wrong_case(reading, trials, held, failed)):
+        held, failed = [], wrong
     if not _is_accident(held, failed, reading):
         return Outcome("mixed", "it holds at some points only, so it may be meant for those")
     if not all(found.same_instances for found in failed):
@@ -107,10 +114,55 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     factor = constant_factor(ratios) if reading.symbols else None
     if not factor and not reading.has("integral", "unknown"):
         factor = _factor_in_one_symbol(reading, trials, failed[0])
-    crosses = len({found.sign for found in failed}) > 1  # then it may be an equation with a root
-    is_plain = not _is_analytic(reading) and (crosses or not reading.notes.used)
-    conclusive = is_self_contained(reading) and (not is_plain or not reading.symbols)
+    conclusive = is_self_contained(reading) and _is_no_condition(reading, trials, failed)
     return Outcome("fails", "the sides differ", failed[0].witness, conclusive, factor=factor)
+
+
+def _wrong_case(
+    reading: Reading, trials: Trials, held: list[Trial], failed: list[Trial]
+) -> list[Trial]:
+    """The failures in one of the right side's own cases, if that case never holds."""
+    if reading.right.kind != "cases" or reading.right.text:
+        return []
+
+    def case(found: Trial) -> int:
+        met = [trials.evaluator.holds(when, found.point) for when in reading.right.args[1::2]]
+        return met.index(True)
+
+    wrong = case(failed[0])
+    return [] if wrong in map(case, held) else [found for found in failed if case(found) == wrong]
+
+
+def _is_no_condition(reading: Reading, trials: Trials, failed: list[Trial]) -> bool:
+    """Whether it cannot be an equation that the context's values satisfy."""
+    if not reading.symbols:
+        return True
+    crosses = len({found.sign for found in failed}) > 1
+    reals = [x for x in reading.symbols if not trials.sampler.is_whole(x)]
+    if _is_analytic(reading) or (reading.notes.used and not crosses):
+        return reading.is_chained or not any(_has_root(trials, failed[0], x) for x in reals)
+    if (
+        crosses
+        or not reading.is_chained
+        or len(reading.parts(reading.left) + reading.parts(reading.right)) < _LONG
+    ):
+        return False
+    return not any(
+        _has_root(trials, found, x, True) for x in reading.symbols for found in failed[:2]
+    )
+
+
+def _has_root(trials: Trials, first: Trial, symbol: str, anywhere: bool = False) -> bool:
+    """Whether the sides cross as one symbol moves. With `anywhere`, it is enough that they meet,
+    and it also takes the other symbols' values and those that a context would single out."""
+    values = [*_LADDER, *([*_SINGLED_OUT, *first.point.values()] if anywhere else [])]
+    for point in ({**first.point, symbol: value} for value in values):
+        with suppress(Undefined):
+            if anywhere or trials.sampler.admits(point):
+                sign = trial(trials.reading, trials.evaluator, point).sign
+                if sign != first.sign and (sign or anywhere):
+                    return True
+    return False
 
 
 def _factor_in_one_symbol(reading: Reading, trials: Trials, first: Trial) -> str | None:

@@ -145,7 +145,9 @@ class Growth:
         return Finding(found.kind in ALLOWS.get(self.sign, _BOUNDED), found)
 
     def _along(self, direction: Direction, base: Point) -> Finding:
-        is_costly = self.reading.has(*COSTLY)
+        sums = (p for side in (self.left, self.right) for p in self.reading.parts(side))
+        is_endless = any(part.kind == "sum" and INFINITY in part.args for part in sums)
+        is_costly = self.reading.has(*COSTLY) or (is_endless and direction.target is None)
         for ladder in [MIDDLE, GENTLE] if is_costly else [STEEP, MIDDLE, GENTLE]:
             points = list(direction.points(base, ladder.powers))
             with ctx.workprec(ladder.bits):

@@ -1,10 +1,25 @@
 """Inequalities, tried at points over a wide range."""
 
+from contextlib import suppress
+from fractions import Fraction
+
+from checks.source.meaning import symbols
 from checks.source.readings import Reading
 from checks.tools.scan.evaluation import Evaluator
 from checks.tools.scan.outcome import Outcome
 from checks.tools.scan.points import Sampler
-from checks.tools.scan.trials import Trials, is_self_contained
+from checks.tools.scan.trials import Trial, Trials, is_self_contained, trial
+from checks.tools.scan.values import Undefined
+
+
+def _holds_if_negative(trials: Trials, failed: Trial, wrong: int) -> bool:
+    bounded = set().union(*map(symbols, trials.sampler.conditions))
+    for symbol in failed.point.keys() & set("stuvwxyz") - bounded:
+        with suppress(Undefined):
+            points = ({**failed.point, symbol: Fraction(-x, 8)} for x in (1, 5, 13, 83))
+            if all(trial(trials.reading, trials.evaluator, p).sign != wrong for p in points):
+                return True
+    return False
 
 
 def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -> Outcome:
@@ -40,6 +55,8 @@ def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -
     held = [
         f for f in found if f.sign == -wrong and not (is_positive and f.left < 0 and f.right < 0)
     ]
+    if not held and _holds_if_negative(trials, simplest, wrong):
+        return Outcome("mixed", "it holds for negative values, which its context may ensure")
     if not held and (len(failed) > max(5, len(found) / 3) or not reading.symbols):
         is_alone = len(sampler.names) == 1 and not (
             reading.tied | reading.notes.dependent | reading.notes.opaque

@@ -11,7 +11,13 @@ from checks.source.definitions import EQUALS
 from checks.source.paper import Link, Paper
 from checks.source.readings import Reading, readings
 from checks.tools.scan.compiling import Budget, OutOfSteps
-from checks.tools.scan.context import could_be_a_slip, is_bare, is_conclusive, why_not_asserted
+from checks.tools.scan.context import (
+    could_be_a_slip,
+    footprint,
+    is_bare,
+    is_conclusive,
+    why_not_asserted,
+)
 from checks.tools.scan.outcome import Outcome
 from checks.tools.scan.refutation import Judgement, described, refutation
 from checks.tools.scan.trying import MAX_STEPS, is_sampled, outcome, outcome_within
@@ -19,6 +25,14 @@ from checks.tools.scan.trying import MAX_STEPS, is_sampled, outcome, outcome_wit
 _MOST_SUSPECTS = 3
 
 Results = list[tuple[Reading, Outcome]]
+
+
+def _is_telling(reading: Reading, known: Results) -> bool:
+    """Any bound on a term holds for some values: that is no excuse if it has a formula."""
+    left, right = footprint(reading)
+    undefined = {x for x in (left ^ right) & reading.notes.dependent if "_" in x}
+    is_sure = known[0][0].notes.trust == "sure" and known[0][1].conclusive
+    return reading.notes.trust != "excuse" and not (undefined and is_sure)
 
 
 def _outcomes(
@@ -37,7 +51,7 @@ def _outcomes(
         if found.kind == "agrees":
             return described(Judgement("supported", found.reason, reading=reading), reading)
         known.append((reading, found))
-    mixed = (found for r, found in known if found.kind == "mixed" and r.notes.trust != "excuse")
+    mixed = (found for r, found in known if found.kind == "mixed" and _is_telling(r, known))
     return next((Judgement("open", found.reason) for found in mixed), None)
 
 

@@ -11,7 +11,7 @@ from checks.source.readings import Reading
 from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.values import Undefined
 
-_TRIES = 60
+_TRIES, _ENOUGH = 60, 4
 
 
 def _fractions(text: str) -> list[Fraction]:
@@ -25,6 +25,7 @@ _WIDE_COUNTS = _fractions(f"2 3 4 5 7 10 17 40 101 1000 1000001 {2**40}")
 _WIDE_REALS = _fractions(
     f"1/1024 1/16 1/4 1/2 3/4 15/16 1023/1024 5/4 5/2 41/4 4001/4 1/{2**30} {2**32 + 1}/4"
 )
+_LARGER = _fractions("9 12 21 30 75 200")
 _LAST_RESORT = _fractions("2 1 0 -1/4 -3/4 -5/4 -3 -4")
 
 
@@ -37,22 +38,24 @@ class Sampler:
         self.names = reading.symbols
         self.conditions: list[Node] = []
         self.joint: list[Node] = []
-        self.is_empty = False
+        self.is_empty, self.reals = False, set[str]()
         self.pools = {x: self._pool(x, wide) for x in self.names}
         for place, condition in enumerate(reading.conditions):
             about = symbols(condition)
             if len(about) == 1:
-                kept = self._narrow(min(about), condition)
+                kept = self._narrow(symbol := min(about), condition)
+                if not kept and place < reading.in_scope and self.is_whole(symbol):
+                    kept = self._as_real(symbol, condition)
             else:
                 self.joint.append(condition)
-                if not (kept := next(self.points(1), None) is not None):
+                if not (kept := self._has_points(about)):
                     self.joint.pop()
                     reading.confined |= about
             self.conditions += [condition] if kept else []
             self.is_empty |= not kept and place < reading.binding
 
     def is_whole(self, symbol: str) -> bool:
-        return symbol in self.reading.notes.whole
+        return symbol in self.reading.notes.whole and symbol not in self.reals
 
     def _pool(self, symbol: str, wide: bool) -> list[Fraction]:
         if self.is_whole(symbol):
@@ -84,6 +87,28 @@ class Sampler:
         if pool:
             self.pools[symbol] = list(dict.fromkeys(pool))
         return bool(pool)
+
+    def _as_real(self, symbol: str, condition: Node) -> bool:
+        """A letter that usually counts does not, if it is said to lie between 0 and 1."""
+        pool = [x for x in _REALS if x < 1 and self.evaluator.holds(condition, {symbol: x})]
+        if pool:
+            self.pools[symbol], self.reals = pool, self.reals | {symbol}
+        return symbol in self.reals
+
+    def _has_points(self, about: set[str]) -> bool:
+        """Larger values are drawn on, if these leave too few."""
+        if len(list(self.points(_ENOUGH))) == _ENOUGH:
+            return True
+        before = dict(self.pools)
+        for symbol in about:
+            own = [c for c in self.conditions if symbols(c) == {symbol}]
+            more = (x + (not self.is_whole(symbol)) * _REALS[0] for x in _LARGER)
+            fitting = [x for x in more if all(self.evaluator.holds(c, {symbol: x}) for c in own)]
+            is_small = symbol.partition("_")[0] in SMALL
+            self.pools[symbol] = [*dict.fromkeys(self.pools[symbol] + fitting * (not is_small))]
+        if not (found := any(True for _ in self.points(1))):
+            self.pools = before
+        return found
 
     def admits(self, point: Point) -> bool:
         """Whether it meets the conditions that are in scope."""

@@ -6,6 +6,7 @@ from functools import partial
 import sympy as sp
 
 from checks.formulas.tree import Node
+from checks.source.opaque import IN_ONE_DIMENSION
 from checks.source.readings import Reading
 from theory.decide import Domain, compare
 
@@ -46,7 +47,8 @@ def _expression(tree: Node, names: dict[str, sp.Symbol]) -> sp.Basic:
 def proved(reading: Reading, sign: str) -> str | None:
     """The domain on which it is proved, in words."""
     size = sum(1 for side in (reading.left, reading.right) for _ in side.walk())
-    if size > _MOST_PARTS or reading.notes.opaque or reading.notes.trust == "excuse":
+    is_instance = reading.notes.opaque or reading.choices.get(IN_ONE_DIMENSION)
+    if size > _MOST_PARTS or is_instance or reading.notes.trust == "excuse":
         return None
     names = {
         x: sp.Symbol(f"x{n}", positive=True, integer=x in reading.notes.whole or None)

@@ -7,15 +7,16 @@ from typing import Literal
 
 from checks.formulas.printing import latex
 from checks.formulas.tokens import Token
-from checks.formulas.tree import Unreadable
+from checks.formulas.tree import ONE, Node, Unreadable, node
 from checks.source.conditions import ORDERINGS
 from checks.source.document import Side
+from checks.source.meaning import TERM_BY_TERM
+from checks.source.opaque import IN_ONE_DIMENSION
 from checks.source.paper import Link, Paper
 from checks.source.readings import Reading, sides
 from checks.tools.scan import equations, repairs
 from checks.tools.scan.compiling import Budget, OutOfSteps
 from checks.tools.scan.context import (
-    RICH,
     could_be_a_slip,
     footprint,
     is_conclusive,
@@ -23,7 +24,7 @@ from checks.tools.scan.context import (
 from checks.tools.scan.outcome import Outcome, Witness
 from checks.tools.scan.trying import MAX_STEPS, outcome
 
-_STEPS_PER_TOKEN = 30  # what reading a repaired side costs, in steps of arithmetic
+_STEPS_PER_TOKEN, _STEPS_PER_PART = 15, 25  # what it costs to read a side, and to write it out
 
 Verdict = Literal["holds", "supported", "refuted", "open"]
 
@@ -48,24 +49,42 @@ def _repaired(link: Link, letters: list[str]) -> Iterator[tuple[str, Link]]:
             yield f"the {title} side may be meant as ${side}$", replace(link, **{title: side})  # type: ignore[arg-type]
 
 
+def _unchanged(reading: Reading) -> object:
+    """What a repair must leave as it is."""
+    parts = reading.parts(reading.left) + reading.parts(reading.right)
+    return footprint(reading), sorted(p.text for p in parts if p.text in reading.notes.opaque)
+
+
 def _repair(paper: Paper, link: Link, reading: Reading, budget: Budget) -> str | None:
-    before = footprint(reading)
+    before, seen = _unchanged(reading), {(reading.left, reading.right)}
     for description, changed in _repaired(link, reading.symbols):
         budget.spend(_STEPS_PER_TOKEN * len(link.left.tokens + link.right.tokens))
         with suppress(Unreadable):
-            other = sides(paper, changed, reading.choices)[0]
-            if footprint(other) == before and (other.left, other.right) != (
-                reading.left,
-                reading.right,
-            ):
-                notes = replace(other.notes, whole=reading.notes.whole)
-                other = replace(reading, left=other.left, right=other.right, notes=notes)
-                is_empty = (
-                    changed.left.texts == changed.right.texts and len(changed.left.texts) < RICH
-                )
-                if not is_empty and outcome(other, link.sign, budget, quick=True).kind == "agrees":
-                    return description
+            other, resolver = sides(paper, changed, reading.choices)
+            budget.spend(_STEPS_PER_PART * resolver.steps)
+            if (other.left, other.right) in seen or _unchanged(other) != before:
+                continue
+            seen.add((other.left, other.right))
+            notes = replace(other.notes, whole=reading.notes.whole)
+            other = replace(reading, left=other.left, right=other.right, notes=notes)
+            is_empty = changed.left.texts == changed.right.texts
+            if not is_empty and outcome(other, link.sign, budget, quick=True).kind == "agrees":
+                return description
     return None
+
+
+def _holds_at_one(link: Link, reading: Reading, budget: Budget) -> bool:
+    """Whether it is true once a matrix is orthogonal or a projection, or a constrained letter 1."""
+    is_scalar = bool(reading.choices.get(IN_ONE_DIMENSION))
+    matrices = {x for x in reading.symbols if is_scalar and x[0].isupper()}
+    signs = reading.tied - reading.notes.whole
+    for symbol in sorted({*reading.symbols} & (reading.notes.opaque | signs | matrices)):
+        fixed = node("relation", Node("symbol", symbol), ONE, text="=")
+        notes = replace(reading.notes, whole=reading.notes.whole | {symbol})
+        other = replace(reading, conditions=[fixed], notes=notes)
+        if link.sign == "=" and outcome(other, "=", budget, quick=True).kind == "agrees":
+            return True
+    return False
 
 
 def refutation(
@@ -91,13 +110,14 @@ def refutation(
             repair = _repair(
                 paper, link, reading, Budget(MAX_STEPS // 6, budget) if conclusive else budget
             )
-    if not (repair or conclusive):
+    if not conclusive and (not repair or _holds_at_one(link, reading, budget)):
         return None
     return described(Judgement("refuted", found.reason, found.witness, repair), reading)
 
 
 def described(judgement: Judgement, reading: Reading) -> Judgement:
     conditions = tuple(map(latex, reading.conditions))
-    return replace(
-        judgement, conditions=conditions, definitions=tuple(d.source for d in reading.notes.used)
-    )
+    used = tuple(d.source for d in reading.notes.used)
+    ways = [way for way in (IN_ONE_DIMENSION, TERM_BY_TERM) if reading.choices.get(way)]
+    reason = ", ".join([*ways, judgement.reason])
+    return replace(judgement, reason=reason, conditions=conditions, definitions=used)

@@ -12,6 +12,7 @@ from checks.formulas.tokens import closing, outermost
 from checks.formulas.tree import Unreadable
 
 _OPENS_A_TERM = {"", "+", "-", "(", "{", "[", ","}
+_BEFORE_ZERO = {"=", "_", "", r"\ge", r"\to"}  # elsewhere a zero would strike out a term
 _CONFUSED = {"+": ["-"], "-": ["+"], r"\sin": [r"\cos", r"\sinh"], r"\cos": [r"\sin", r"\cosh"]} | {
     r"\sinh": [r"\cosh", r"\sin"],
     r"\cosh": [r"\sinh", r"\cos"],
@@ -45,6 +46,7 @@ def _edit(start: int, end: int, new: str) -> Edit:
 
 def _numbers(texts: list[str]) -> Iterator[Edit]:
     for place, text in enumerate(texts):
+        before = "".join(texts[max(0, place - 1) : place])
         if text in _CONFUSED:
             yield from (_edit(place, place + 1, other) for other in _CONFUSED[text])
         if text.isascii() and text.isdigit():
@@ -52,14 +54,16 @@ def _numbers(texts: list[str]) -> Iterator[Edit]:
             for other in dict.fromkeys(
                 (digit - 1, digit + 1, digit - 2, digit + 2, 2 * digit, digit // 2)
             ):
-                if other >= 0 and other != digit:
+                if other != digit and (other > 0 or (other == 0 and before in _BEFORE_ZERO)):
                     yield Edit(place, place + 1, tuple(str(other)))
         if (pair := "".join(texts[place : place + 2])).isdecimal() and len(pair) == 2:
             yield from (Edit(place, place + 2, tuple(str(int(pair) + by))) for by in (-1, 1))
-        if text == "-" or text.isdigit():
+        if (text == "-" and before in _OPENS_A_TERM | {"^"}) or text.isdigit():
             yield Edit(place, place + 1, ())
         if text in "+-" and "".join(texts[place + 1 : place + 2]).isdigit():
             yield Edit(place, place + 2, ())
+        if text == ")" and texts[place + 1 : place + 2] != ["^"]:
+            yield _edit(place + 1, place + 1, "^ 2")
         if text == "^" and "".join(texts[place + 1 : place + 2]).isdigit():
             yield _edit(place + 1, place + 2, f"- {texts[place + 1]}")
 
@@ -78,7 +82,9 @@ def _factors(texts: list[str], letters: list[str]) -> Iterator[Edit]:
         before = texts[place - 1] if place else ""
         if before in _OPENS_A_TERM and text not in ("+", "-"):
             for factor in ("-", r"2 \cdot", r"\frac 1 2", r"3 \cdot", r"4 \cdot", r"\sqrt 2 \cdot"):
-                yield _edit(place, place, factor)
+                yield from [_edit(place, place, factor)] * (before != "-" or factor != "-")
+        if text == "}" and texts[place - 1] not in _OPENS_A_TERM:
+            yield from (_edit(place, place, ending) for ending in ("/ 2", "+ 1", "- 1"))
     for place in [0, *(place + 1 for place, text in outermost(texts) if text in "+-")]:
         yield from (_edit(place, place, rf"{letter} \cdot") for letter in letters)
 

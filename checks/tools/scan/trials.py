@@ -11,7 +11,7 @@ from checks.tools.scan.compiling import ball
 from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.outcome import Outcome, Witness
 from checks.tools.scan.points import Sampler
-from checks.tools.scan.values import Undefined, size
+from checks.tools.scan.values import Endless, Undefined, size
 
 MARGIN = 30  # times an estimated error
 _PRECISIONS = (192, 1024)
@@ -52,7 +52,11 @@ def trial(reading: Reading, evaluator: Evaluator, point: Point) -> Trial:
             sign = 0 if abs(gap.mid()) <= 3 * gap.rad() else None
         if sign is not None or evaluator.estimated:
             break
-    return Trial(point, *sides, sign, evaluator.estimated, touched[0] == touched[1])  # type: ignore[call-arg]
+    # A sum that telescopes needs more terms of a sequence than its value does.
+    is_same = touched[0] == touched[1] or (
+        reading.has("sum") and all(touched) and (touched[0] < touched[1] or touched[0] > touched[1])
+    )
+    return Trial(point, sides[0], sides[1], sign, evaluator.estimated, is_same)
 
 
 class Trials:
@@ -79,7 +83,8 @@ class Trials:
                 )
             else:
                 missed += 1
-            if found == count or (missed >= count and not found):
+            patience = 2 if isinstance(self.obstacle, Endless) else count
+            if found == count or (missed >= patience and not found):
                 return
 
     def nothing(self) -> Outcome:

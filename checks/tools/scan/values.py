@@ -99,9 +99,9 @@ def differentiated(function: Callable[[Value], Value], order: int, at: Value) ->
     series = function(arb_series([centre(at), 1], prec=order + length) if order else centre(at))
     if order == 0:
         return function(at) if length > 1 else series
-    found = coefficients(series) + [arb(0)] * (order + length)
     if isinstance(series, arb_series) and series.prec < order + length:
         raise Undefined("a derivative cannot be taken here")
+    found = series if isinstance(series, arb_series) else arb_series([series])
     shifted = [found[order + j] * arb(j + 1).rising(arb(order)) for j in range(length)]
     if length == 1:
         return shifted[0]
