@@ -7,6 +7,7 @@ import sympy as sp
 from flint import fmpq, fmpq_mpoly_ctx
 
 from theory.decide.balls import ball_function
+from theory.decide.memory import remembered
 
 MOST_TERMS = 600
 MOST_OPERATIONS = 400
@@ -88,6 +89,7 @@ def expanded_size(expr: sp.Expr) -> int:
     return 1 if max(sizes, default=0) <= MOST_TERMS else max(sizes)
 
 
+@remembered
 def is_small(expr: sp.Expr) -> bool:
     """Whether factoring or simplifying it is affordable."""
     exponents = [node.exp for node in expr.atoms(sp.Pow, sp.exp)]
@@ -98,10 +100,12 @@ def is_small(expr: sp.Expr) -> bool:
     return sp.count_ops(expr) <= MOST_OPERATIONS and expanded_size(expr) <= MOST_TERMS
 
 
+@remembered
 def multiplied_out(expr: sp.Expr) -> sp.Expr:
     return sp.expand(expr) if expanded_size(expr) <= MOST_TERMS else expr
 
 
+@remembered
 def split_logarithms(expr: sp.Expr) -> sp.Expr:
     """Multiplied out, with log(12 x) as 2 log(2) + log(3) + log(x)."""
 
@@ -113,6 +117,7 @@ def split_logarithms(expr: sp.Expr) -> sp.Expr:
     return multiplied_out(expr.xreplace({node: by_primes(node.args[0]) for node in numbers}))
 
 
+@remembered
 def with_common_bases(expr: sp.Expr) -> sp.Expr:
     """With 12^x as 2^(2x) 3^x, so that equal exponentials cancel."""
 
@@ -126,16 +131,19 @@ def with_common_bases(expr: sp.Expr) -> sp.Expr:
     return expr.replace(is_exponential, by_primes)
 
 
+@remembered
 def cancels(expr: sp.Expr) -> bool:
     """Whether its numerator multiplies out to zero."""
     return split_logarithms(sp.together(with_common_bases(expr)).as_numer_denom()[0]) == 0
 
 
+@remembered
 def over_one_bar(expr: sp.Expr) -> sp.Expr:
     """As a product of what its terms share, and the rest."""
     return sp.factor_terms(sp.together(expr))
 
 
+@remembered
 def factored(expr: sp.Expr) -> sp.Expr:
     if not is_small(expr):
         return expr

@@ -46,12 +46,16 @@ def declared(symbol: sp.Symbol) -> list[sp.Rel]:
     return ranges + (parity if symbol.is_odd or symbol.is_even else [])
 
 
+def _put_in(side: sp.Expr, values: Substitution) -> sp.Expr:
+    if side.is_Atom:  # as most are, and `subs` is slow
+        return side.xreplace(values)
+    return side.subs({x: value for x, value in values.items() if side.has(x)}, simultaneous=True)
+
+
 def substituted(condition: sp.Basic, values: Substitution) -> sp.Basic:
     """SymPy's own comparison of numbers is kept out of it, since that trusts a few digits."""
     if isinstance(condition, sp.Rel):
-        return condition.func(
-            *(side.subs(values, simultaneous=True) for side in condition.args), evaluate=False
-        )
+        return condition.func(*(_put_in(side, values) for side in condition.args), evaluate=False)
     if isinstance(condition, sp.Or):
         return sp.Or(*(substituted(part, values) for part in condition.args), evaluate=False)
     return condition.subs(values, simultaneous=True)

@@ -45,19 +45,19 @@ class Growth:
             prover,
             tail,
         )
-        self._orders: dict[tuple[sp.Expr, Side], Order | str] = {}
+        self._orders: dict[tuple[sp.Expr, Side], Order | str | None] = {}
 
     def order(self, expr: sp.Expr, side: Side) -> Order:
         """An order of which |expr| is at most, or at least, a constant multiple."""
         if (expr, side) not in self._orders:
-            self._orders[expr, side] = f"the order of {expr} is not known"
+            self._orders[expr, side] = None  # until it is found, lest it lead back to itself
             try:
                 self._orders[expr, side] = self.scales.pruned(self._order(expr, side))
             except OutsideAlgebraError as error:
                 self.troubled |= expr.free_symbols if not error.__context__ else set()
                 self._orders[expr, side] = self._by_interval(expr, side) or str(error)
-        if isinstance(order := self._orders[expr, side], str):
-            raise OutsideAlgebraError(order)
+        if not isinstance(order := self._orders[expr, side], Order):
+            raise OutsideAlgebraError(order or f"the order of {expr} is not known")
         return order
 
     def sign(self, expr: sp.Expr) -> int | None:

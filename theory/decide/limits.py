@@ -10,6 +10,7 @@ import sympy as sp
 from theory.decide import paths, witnesses
 from theory.decide.decision import Decision, described
 from theory.decide.domain import Case, Domain
+from theory.decide.memory import remembered
 from theory.decide.orders import OrderProver
 from theory.decide.procedure import SYMPY_ERRORS, evaluated, is_inhabited, proved_on
 from theory.decide.region import RAY, Region
@@ -104,8 +105,12 @@ def limit(expr: Any, symbol: sp.Symbol, to: Any = sp.oo, where: Any = ()) -> sp.
     """
     if to not in (0, sp.oo):
         raise ValueError(f"a limit must be taken at 0 or at infinity, not at {to}")
-    expr, real = sp.sympify(expr, strict=True), sp.Dummy(positive=True)
-    guesses = [sp.S.Zero, sp.oo, -sp.oo]
+    return _limit(sp.sympify(expr, strict=True), symbol, to, Domain(where))
+
+
+@remembered
+def _limit(expr: sp.Expr, symbol: sp.Symbol, to: Any, domain: Domain) -> sp.Expr:
+    real, guesses = sp.Dummy(positive=True), [sp.S.Zero, sp.oo, -sp.oo]
     parts = expr.args if isinstance(expr, sp.Max | sp.Min) else ()
     pieces = [piece.expr for piece in expr.args] if isinstance(expr, sp.Piecewise) else []
     guesses += [part for part in (*parts, *pieces) if not part.has(symbol)]
@@ -117,6 +122,6 @@ def limit(expr: Any, symbol: sp.Symbol, to: Any = sp.oo, where: Any = ()) -> sp.
             guesses.insert(0, sp.oo)
     moves = {"vanishing" if to == 0 else "growing": [symbol]}
     for guess in dict.fromkeys(guesses):
-        if tends_to(expr, guess, Domain(where), **moves).proved:
+        if tends_to(expr, guess, domain, **moves).proved:
             return guess
     raise ValueError(f"no limit of {expr} as {symbol} -> {to} was proved")

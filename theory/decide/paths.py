@@ -19,6 +19,7 @@ from theory.decide.decision import m
 from theory.decide.domain import Case, Domain, gaps_of, has_declared_kinds, substituted
 from theory.decide.extremes import with_quick_extremes
 from theory.decide.growth import LOWER, Growth
+from theory.decide.memory import remembered
 from theory.decide.orders import OrderProver, is_eventually_positive
 from theory.decide.region import RAY, Region, Substitution
 from theory.decide.samples import points
@@ -214,6 +215,7 @@ def stays_inside(path: Path, domain: Domain) -> bool:
     return has_declared_kinds(path) and all(eventually(substituted(c, path)) for c in conditions)
 
 
+@remembered
 def _has_slack(gap: sp.Expr, strict: bool) -> bool:
     return (gap == 0 and not strict) or is_eventually_positive(*_along(gap), strict)
 

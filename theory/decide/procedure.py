@@ -12,6 +12,7 @@ from theory.decide.algebra import sealed, shown, without_decimals
 from theory.decide.decision import Decision, described, m
 from theory.decide.domain import Case, Domain
 from theory.decide.identities import is_zero
+from theory.decide.memory import remembered
 from theory.decide.orders import OrderProver
 from theory.decide.region import Region, plainly
 from theory.decide.signs import SignProver
@@ -152,8 +153,13 @@ def dominated(
     >>> print(dominated(L * w, L + w, Domain()))
     false: L*w/(L + w) -> oo along L = m, w = m as m -> oo
     """
-    small, large = (evaluated(side) for side in (small, large))
-    fixed = frozenset(fixed)
+    return _dominated(evaluated(small), evaluated(large), domain, frozenset(fixed), eventually)
+
+
+@remembered
+def _dominated(
+    small: sp.Expr, large: sp.Expr, domain: Domain, fixed: frozenset[sp.Symbol], eventually: bool
+) -> Decision:
     cases = domain.cases(small, large, fixed=fixed)
     if not is_inhabited(domain, cases):
         return Decision("not proved", _NO_POINT)
@@ -199,8 +205,13 @@ def keeps_sign(
     expr: Any, domain: Domain, fixed: Iterable[sp.Symbol] = (), *, eventually: bool = False
 ) -> bool:
     """Whether `expr` >= 0 is proved on the domain or, with `eventually`, outside a bounded part."""
-    expr = evaluated(expr)
+    return _keeps_sign(evaluated(expr), domain, frozenset(fixed), eventually)
 
+
+@remembered
+def _keeps_sign(
+    expr: sp.Expr, domain: Domain, fixed: frozenset[sp.Symbol], eventually: bool
+) -> bool:
     def prove(sides: Sequence[sp.Expr], region: Region) -> bool:
         return SignProver().holds(sides[0], region) or (
             eventually and OrderProver(True).keeps_sign(sides[0], region)

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import sympy as sp
 
+from theory.decide.algebra import over_one_bar
 from theory.decide.balls import sign_at
 from theory.decide.extremes import Max, Min
 from theory.decide.intervals import Interval, enclose, of_ends
@@ -147,7 +148,7 @@ Chart = tuple[Substitution, Region]
 
 def _essential(gap: sp.Expr, region: Region) -> sp.Expr:
     """An expression with the same sign, less the factors whose sign is known."""
-    factors = sp.Mul.make_args(sp.factor_terms(sp.together(gap)))
+    factors = sp.Mul.make_args(over_one_bar(gap))
     signs = [region.signs(factor) for factor in factors]
     kept = (min(s) if s in ({1}, {-1}) else f for f, s in zip(factors, signs, strict=True))
     return sp.expand_mul(sp.Mul(*kept))

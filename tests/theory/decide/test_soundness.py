@@ -5,7 +5,7 @@ import sympy as sp
 from sympy import Abs, Ne, Or, Piecewise, Rational, Sum, binomial, factorial, harmonic, log, sqrt
 
 from theory.bounds import at_least, at_most
-from theory.decide import Domain, compare, decide, dominated, limit, paths, witnesses
+from theory.decide import Domain, compare, decide, dominated, limit, paths, procedure, witnesses
 from theory.symbols import L, d, epsilon, k, n, w
 
 x = sp.Symbol("x", positive=True)
@@ -18,6 +18,7 @@ STEP = Piecewise((1, x > THIRD), (0, True))
 def provers_alone(monkeypatch):
     monkeypatch.setattr(witnesses, "failing_point", lambda *_, **__: None)
     monkeypatch.setattr(paths, "escaping_path", lambda *_, **__: None)
+    monkeypatch.setattr(procedure, "_dominated", procedure._dominated.__wrapped__)  # no memory
 
 
 @pytest.mark.parametrize(

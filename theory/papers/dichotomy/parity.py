@@ -48,6 +48,7 @@ def rank_floor() -> sp.Expr:
     return 1 - n / M
 
 
+@cache
 def samples_needed(floor: sp.Expr) -> sp.Expr:
     """The n at which a floor on the risk falls to epsilon**2."""
     (solution,) = sp.solve(floor - epsilon**2, n)

@@ -1,5 +1,7 @@
 """The samples that suffice for the NTK on a parity: far fewer than Proposition 6 requires."""
 
+from functools import cache
+
 import sympy as sp
 
 from theory.bounds import Bound, at_most
@@ -24,6 +26,7 @@ def cube() -> dict[sp.Symbol, sp.Expr]:
     return {N: 2**d, K: trace() / hypercube.plain_floor().subs(k, d)}
 
 
+@cache
 def ridgeless_samples() -> sp.Expr:
     """One term for each term of that risk, which it brings down to epsilon**2 / 2."""
     terms = sp.Add.make_args(ridgeless_risk())

@@ -1,5 +1,7 @@
 """Ridge regression learns the sawtooth from about 2^L random samples, with explicit constants."""
 
+from functools import cache
+
 import sympy as sp
 
 from theory.bounds import Bound, at_most
@@ -39,6 +41,7 @@ def chosen_ridge() -> sp.Expr:
     return b * (2 * sp.pi / m) ** 2 / 4
 
 
+@cache
 def risk_terms() -> tuple[sp.Expr, sp.Expr, sp.Expr]:
     """Bias, variance, and the cost of a sample that leaves some arc short of points."""
     effective_dimension = 1 + 2 * sp.integrate(1 / (1 + chosen_ridge() * t**2 / b), (t, 0, sp.oo))
@@ -58,6 +61,7 @@ def split_bias(smooth: sp.Expr, rough: sp.Expr) -> sp.Expr:
     return 2 * (4 * chosen_ridge()) ** 2 * smooth + 2 * risk_terms()[0].subs(N, rough)
 
 
+@cache
 def sawtooth_bias() -> sp.Expr:
     """Above the sawtooth's bias for m >= k*, from a split after harmonic m/k*."""
     harmonics = m / k_star
@@ -72,12 +76,14 @@ def ball_risk() -> sp.Expr:
     return balance(bias, spread.diff(K) * K)[1]
 
 
+@cache
 def enough_arcs(bias: sp.Expr | None = None) -> sp.Expr:
     """The m at which a bound on the bias, by default that for any target, is epsilon^2/3."""
     coefficient, power = (risk_terms()[0] if bias is None else bias).as_coeff_exponent(m)
     return sp.expand_power_base((3 * coefficient / epsilon**2) ** (-1 / power))
 
 
+@cache
 def enough_samples() -> tuple[sp.Expr, sp.Expr]:
     """Sizes from which the variance, and then also the last term, are a third of epsilon^2."""
     for_noise = 3 * n * risk_terms()[1] / epsilon**2
