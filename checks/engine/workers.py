@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, fields
 from functools import partial
+from inspect import getmodule, isfunction
+from types import ModuleType
 from typing import Any
 
 from checks.engine import transfer
@@ -42,10 +44,26 @@ def _loaded_again(settings: dict[str, Any]) -> Callable[[str], Parcel]:
     return partial(_attempt, Audit.of(**settings))
 
 
+def _reach(derivation: Callable[[], Any] | None) -> int:
+    """How many modules of the papers' theory it draws on, at any remove."""
+    seen: set[ModuleType] = set()
+    found: list[Any] = [derivation]
+    while found:
+        value = found.pop()
+        module = value if isinstance(value, ModuleType) else isfunction(value) and getmodule(value)
+        if module and module.__name__.startswith("theory.papers.") and module not in seen:
+            seen.add(module)
+            found += vars(module).values()
+    return len(seen)
+
+
 def _batches(claims: Sequence[Claim]) -> list[list[str]]:
-    """A process runs a derivation only once, so the claims that share one stay together."""
+    """A process runs a derivation only once, so the claims that share one stay together.
+
+    Those that reach furthest take longest and share most, so they come first, side by side.
+    """
     batches: dict[int, list[str]] = {}
-    for claim in claims:
+    for claim in sorted(claims, key=lambda claim: -_reach(claim.derivation)):
         batches.setdefault(id(claim.derivation or claim), []).append(claim.full_id)
     return list(batches.values())
 
