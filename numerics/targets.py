@@ -1,10 +1,11 @@
-"""Target functions: the sawtooth, on [0, 1] and on the circle, and the parities of the hypercube.
+"""Target functions: the sawtooth, the parities of the hypercube, any function of a few coordinates.
 
 Values are computed with operators alone, so NumPy arrays give arrays and tensors stay tensors on
 their device. Fourier coefficients are c_k = mean of f(theta) exp(-i k theta), as NumPy arrays.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import pi
 from typing import Any
@@ -19,6 +20,7 @@ EMBEDDINGS = ("reflection", "periodic")
 MAX_SAWTOOTH_DEPTH = 40
 # The sawtooth's energy beyond its j-th harmonic is under 1/(6 j^3) of its variance: 3e-13 here.
 _HARMONICS = 8192
+MAX_VALUE = 1e50  # of a function of coordinates: a standard error takes its fourth power
 
 
 def sawtooth(z: Any, depth: int) -> Any:
@@ -143,3 +145,39 @@ class Parity:
     def __call__(self, x: Any) -> Any:
         self.require_coordinates(x.shape[-1])
         return x[..., : self.order].prod(-1)
+
+
+@dataclass(frozen=True)
+class CoordinateTarget:
+    """A function of some `columns` of a point. It gets one NumPy array for each; they broadcast.
+
+    >>> CoordinateTarget(lambda x: x[0] * x[1], columns=(0, 2))(np.array([[2.0, 5, 3]])).tolist()
+    [6.0]
+    """
+
+    function: Callable[[Sequence[NDArray]], NDArray]
+    columns: tuple[int, ...]
+
+    def require_coordinates(self, dim: int) -> None:
+        if dim < (last := max(self.columns) + 1):
+            raise ValueError(f"dim must be larger: the target uses x{last}, and dim is {dim}")
+
+    def __call__(self, x: NDArray) -> NDArray:
+        self.require_coordinates(x.shape[-1])
+        return self.at([x[..., column] for column in self.columns])
+
+    def at(self, coordinates: Sequence[NDArray]) -> NDArray:
+        """The values where its own coordinates are these."""
+        with np.errstate(all="ignore"):
+            values, *spread = np.broadcast_arrays(self.function(coordinates), *coordinates)
+        if (bad := ~(abs(values) <= MAX_VALUE)).any():
+            pairs = zip(self.columns, spread, strict=True)
+            place = ", ".join(f"x{column + 1} = {x[bad][0]:.4g}" for column, x in pairs)
+            raise ValueError(
+                f"the target must be a real number up to {MAX_VALUE:g}, and is "
+                f"{values[bad][0]:.3g} at {place}"
+            )
+        return values
+
+
+Target = CircleTarget | Parity | CoordinateTarget

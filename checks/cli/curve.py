@@ -8,6 +8,7 @@ from typing import Any, Literal
 import click
 
 from checks.cli import options
+from checks.cli.data_options import data_options, settings_for
 from checks.errors import InputError
 
 
@@ -47,14 +48,13 @@ def _ridge(text: str) -> float | Literal["tuned"]:
 @options.domain_option
 @options.dim_option
 @click.option(
-    "--target", required=True, help="sawtooth(L), parity(k), a formula in theta, or a CSV file."
+    "--target", help="sawtooth(L), parity(k), a formula in theta or in x1, x2, ..., or a CSV file."
 )
+@data_options
 @click.option(
     "--n",
     "sizes",
-    default="100,1000",
-    show_default=True,
-    help="Sample sizes: to 2e6 on the circle, else to 5e4.",
+    help="Sample sizes: to 2e6 on the circle, else to 5e4.  [default: 100,1000, or by the data]",
 )
 @click.option("--noise", default=0.0, show_default=True, help="The noise's standard deviation.")
 @click.option(
@@ -69,36 +69,29 @@ def _ridge(text: str) -> float | Literal["tuned"]:
 @options.parameters_option
 @options.device_option
 @options.json_option
-def command(
-    kernel: str,
-    domain: str | None,
-    target: str,
-    sizes: str,
-    ridge: str,
-    plot: options.Plot,
-    as_json: bool,
-    **settings: Any,
-) -> None:
+def command(sizes: str | None, ridge: str, plot: options.Plot, as_json: bool, **given: Any) -> None:
     """A learning curve, predicted from the spectrum and measured.
 
     KERNEL is a formula in the cosine u, such as "ntk(4)" or "exp(-sqrt(1-u))". Errors are mean
-    squared errors of kernel ridge regression against the noiseless target. Where the theory does
-    not hold, the prediction is left out.
+    squared errors of kernel ridge regression: against a noiseless --target, or against the --label
+    of held-out rows of --data. Where the theory does not hold, the prediction is left out.
     """
-    counts, rule = _sizes(sizes), _ridge(ridge)
+    settings = settings_for(given, set(), {"domain", "dim", "target", "noise"})
+    settings["ridge"], counts = _ridge(ridge), None if sizes is None else _sizes(sizes)
+    settings["progress"] = lambda n: click.echo(f"fitting n = {n:,}", err=True)
 
     from checks.report.tools import curve_lines
-    from checks.tools.curve import learning_curve
+    from checks.tools.curve import Curve, learning_curve
+    from checks.tools.curve_data import DataCurve, data_curve
 
-    curve = learning_curve(
-        kernel,
-        target,
-        counts,
-        domain=options.chosen_domain(domain, settings["dim"]),
-        ridge=rule,
-        progress=lambda n: click.echo(f"fitting n = {n:,}", err=True),
-        **settings,
-    )
+    curve: Curve | DataCurve
+    if "data" in settings:
+        curve = data_curve(sizes=counts, **settings)
+    elif settings["target"] is None:
+        raise InputError("there must be something to learn: give --target, or --data and --label")
+    else:
+        settings["domain"] = options.chosen_domain(settings["domain"], settings["dim"])
+        curve = learning_curve(sizes=[100, 1000] if counts is None else counts, **settings)
     if plot:
         from checks.tools.curve_plot import plot_curve
 

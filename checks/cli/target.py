@@ -24,7 +24,8 @@ from checks.cli import options
     show_default=True,
     help="How a function of z in [0, 1] goes on the circle.",
 )
-@click.option("--dim", type=int, help="The hypercube's dimension, for a parity.  [default: 30]")
+@options.domain_option
+@click.option("--dim", type=int, help="The number of coordinates.  [default for a parity: 30]")
 @click.option("--top", default=5, show_default=True, help="How many harmonics to list.")
 @options.plot_option
 @options.parameters_option
@@ -32,8 +33,8 @@ from checks.cli import options
 def command(plot: options.Plot, as_json: bool, **settings: Any) -> None:
     """A target's Fourier spectrum, its RKHS norm, and the samples that a kernel needs.
 
-    TARGET is sawtooth(L), parity(k), a formula in theta such as "abs(sin(3*theta))", or a CSV file
-    with the columns theta and y.
+    TARGET is sawtooth(L), parity(k), a formula in theta such as "abs(sin(3*theta))", one in
+    coordinates such as "x1*x2 + sin(x3)", or a CSV file with the columns theta and y.
     """
     from checks.report.tools import target_lines
     from checks.tools.target import analyse_target

@@ -12,6 +12,14 @@ _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,234
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ '’]|[,.](?=.*[,.]))\d{3}(?:\1\d{3})*(?:(?!\1)[,.]\d+)?")
 
 
+def is_number(cell: str) -> bool:
+    try:
+        Cells().read(cell, "", 0)
+    except InputError:
+        return False
+    return True
+
+
 class Cells:
     """Reads cells, and remembers the decimal marks, which only the whole table can settle."""
 

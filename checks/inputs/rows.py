@@ -1,24 +1,57 @@
 """Columns of numbers from the rows of a table, with the line of whatever cannot be used."""
 
+import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from checks.errors import InputError
+from checks.errors import InputError, refusals
 from checks.inputs.cells import MAX_VALUE, Cells
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
+MAX_BYTES = 2**30
+MAX_TITLE_LINES = 100
 MAX_ROWS = 10_000_000
 MAX_LINE = 1_000_000
+DELIMITERS = "\t;,| "
 _CELLS_AT_ONCE = 2**18
+_WIDEST_BLOCK = 64  # wider tables keep this one's height: a column has a fixed cost in each block
 _COMMENT = re.compile("\n# .*")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Inside, whatever is wrong with the file is an `InputError` that names it."""
+    try:
+        with refusals(f"cannot use {path}: "):
+            if path.stat().st_size > MAX_BYTES:
+                raise InputError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+            yield
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except csv.Error as error:
+        raise InputError(f"cannot use {path}: {error}") from None
+
+
+def open_table(path: Path) -> TextIO:
+    """Numbers are ASCII, so a note in another encoding need not stop the reading."""
+    return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def cells_of(line: str, delimiter: str) -> list[str]:
+    """Of a line that may be a header, which NumPy writes as a comment."""
+    text = line.lstrip("# ").rstrip(" \r\n")
+    cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    return [" ".join(cell.split()) for cell in cells]
 
 
 def read_line(file: TextIO) -> str:
@@ -42,7 +75,7 @@ class _Body(io.TextIOBase):
         return _COMMENT.sub("\n", "\n" + block)[1:] if "#" in block else block
 
 
-def _blocks(body: _Body, delimiter: str, width: int) -> Iterator["DataFrame"]:
+def _blocks(body: _Body, delimiter: str, width: int, words: list[int]) -> Iterator["DataFrame"]:
     """Each line is a row, with one column more than the header, for cells that it does not name."""
     import pandas as pd  # slow to load, and most targets are not tables
 
@@ -56,8 +89,9 @@ def _blocks(body: _Body, delimiter: str, width: int) -> Iterator["DataFrame"]:
         keep_default_na=False,
         na_values=[""],
         dtype_backend="numpy_nullable",  # whole numbers stay whole beside an empty cell
+        dtype=dict.fromkeys(words, str),
         low_memory=False,
-        chunksize=1 + _CELLS_AT_ONCE // width,
+        chunksize=1 + _CELLS_AT_ONCE // min(width, _WIDEST_BLOCK),
     ) as blocks:
         yield from blocks
 
@@ -100,19 +134,34 @@ def _numbers(column: "Series", name: str, lines: NDArray, cells: Cells) -> NDArr
     return values
 
 
+def _words(column: "Series", name: str, lines: NDArray) -> NDArray:
+    words = np.array(_texts(column), dtype=object)
+    for line in lines[words == ""][:1]:
+        raise InputError(f"line {line}: {name} is empty")
+    return words
+
+
 def read_columns(
-    start: str, file: TextIO, line: int, delimiter: str, width: int, wanted: Mapping[str, int]
+    start: str,
+    file: TextIO,
+    line: int,
+    delimiter: str,
+    width: int,
+    wanted: Mapping[str, int],
+    as_text: Collection[str] = (),
 ) -> list[NDArray]:
     """The `wanted` columns, then each row's line. The text is `start` and the rest of `file`.
 
-    It follows a header of `width` cells that ends on `line`.
+    It follows a header of `width` cells that ends on `line`. Columns hold numbers, but for those
+    that are named in `as_text`.
     """
     from pandas.errors import ParserError, ParserWarning
 
     cells, parts, header, count = Cells(), [], line, 0
+    words = [wanted[name] for name in as_text]
     try:
         with warnings.catch_warnings(action="ignore", category=ParserWarning):
-            for block in _blocks(_Body(start, file), delimiter, width):
+            for block in _blocks(_Body(start, file), delimiter, width, words):
                 filled, lines = _inspect(block, line + 1, delimiter)
                 used, line = filled.any(axis=1), lines[-1] - 1
                 # Between spaces, an empty cell would move its neighbours into the wrong column.
@@ -122,9 +171,14 @@ def read_columns(
                     raise _wrong_width(lines[row], found, width, delimiter)
                 if (count := count + used.sum()) > MAX_ROWS:
                     raise InputError(f"it has more than {MAX_ROWS:,} rows, the limit")
-                lines = lines[:-1][used]
-                columns = {name: block[place][used] for name, place in wanted.items()}
-                parts.append([*(_numbers(c, n, lines, cells) for n, c in columns.items()), lines])
+                lines, block = lines[:-1][used], block[used]
+                columns = [
+                    _words(block[place], name, lines)
+                    if name in as_text
+                    else _numbers(block[place], name, lines, cells)
+                    for name, place in wanted.items()
+                ]
+                parts.append([*columns, lines])
     except ParserError as error:
         if wide := re.search(r"in line (\d+), saw (\d+)", str(error)):
             raise _wrong_width(header + int(wide[1]), wide[2], width, delimiter) from None

@@ -1,6 +1,5 @@
 """Samples of a target from a table, as spreadsheets and scripts save it."""
 
-import csv
 import math
 import re
 from dataclasses import dataclass, replace
@@ -9,13 +8,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from checks.errors import InputError, refusals
-from checks.inputs.rows import read_columns, read_line
+from checks.errors import InputError
+from checks.inputs.rows import (
+    DELIMITERS,
+    MAX_TITLE_LINES,
+    cells_of,
+    open_table,
+    read_columns,
+    read_line,
+    reading,
+)
 from numerics.fourier.expansion import Expansion
 from numerics.fourier.samples import expand_samples
-
-MAX_BYTES = 2**30
-MAX_TITLE_LINES = 100
 
 _UNIT = r"(deg|°|rad)(?:rees?|ians?|s)?\W*"
 _POSITION = re.compile(rf"(theta|θ|z)(?:[\W_]+?(?:in[ _])?{_UNIT})?")
@@ -33,9 +37,7 @@ class _Header:
 
 
 def _names(line: str, delimiter: str) -> list[str]:
-    text = line.lstrip("# ").rstrip(" \r\n")
-    cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-    return [" ".join(cell.lower().split()) for cell in cells]
+    return [cell.lower() for cell in cells_of(line, delimiter)]
 
 
 def _with_units_row(header: _Header, lines: list[str]) -> _Header:
@@ -49,7 +51,7 @@ def _with_units_row(header: _Header, lines: list[str]) -> _Header:
 
 def _find_header(lines: list[str]) -> _Header:
     """The first line that names both columns. The delimiter is the one that sets them apart."""
-    for delimiter in "\t;,| ":
+    for delimiter in DELIMITERS:
         for number, line in enumerate(lines, start=1):
             names = _names(line, delimiter)
             found = {
@@ -109,11 +111,9 @@ def _embedded(z: NDArray, values: NDArray, sources: NDArray, embedding: str) -> 
     return expand_samples(math.pi * z, values, mirrored=True)
 
 
-def _read(path: Path, embedding: str) -> Expansion:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
-    # Numbers are ASCII, so a note in another encoding need not stop the reading.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+def read_samples(path: Path, embedding: str) -> Expansion:
+    """The target in a table with the columns theta (or z) and y, or `InputError` with the cause."""
+    with reading(path), open_table(path) as file:
         head = [line for _ in range(MAX_TITLE_LINES) if (line := read_line(file))]
         header = _with_units_row(_find_header(head), head)
         wanted = {"z" if header.unit == "z" else "theta": header.position, "y": header.value}
@@ -121,17 +121,6 @@ def _read(path: Path, embedding: str) -> Expansion:
         positions, values, sources = read_columns(
             rest, file, header.line, header.delimiter, header.columns, wanted
         )
-    if header.unit == "z":
-        return _embedded(positions, values, sources, embedding)
-    return expand_samples(_radians(positions, sources, header.unit), values)
-
-
-def read_samples(path: Path, embedding: str) -> Expansion:
-    """The target in a table with the columns theta (or z) and y, or `InputError` with the cause."""
-    try:
-        with refusals(f"cannot use {path}: "):
-            return _read(path, embedding)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except csv.Error as error:
-        raise InputError(f"cannot use {path}: {error}") from None
+        if header.unit == "z":
+            return _embedded(positions, values, sources, embedding)
+        return expand_samples(_radians(positions, sources, header.unit), values)

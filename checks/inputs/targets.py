@@ -1,4 +1,4 @@
-"""A target as a user gives it: a built-in, a formula in theta, or the name of a table."""
+"""A target as a user gives it: a built-in, a formula, or the name of a table."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -9,15 +9,22 @@ from typing import cast
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
-from scipy import special
 
 from checks.errors import InputError, refusals, suggest
-from checks.formulas import floats
+from checks.formulas.coordinates import PointFormula, column_of, coordinates_in, names_in, on_floats
 from checks.formulas.formula import parse_formula
 from checks.inputs.kernels import Parameters, parameter_values
 from checks.inputs.samples import read_samples
 from numerics.fourier.expansion import Expansion, expand_function
-from numerics.targets import EMBEDDINGS, CircleTarget, Parity, Sawtooth, unit_interval
+from numerics.targets import (
+    EMBEDDINGS,
+    CircleTarget,
+    CoordinateTarget,
+    Parity,
+    Sawtooth,
+    Target,
+    unit_interval,
+)
 from theory.harmonics.singularities import jump_at_seam, tall_peak, varies
 from theory.symbols import theta, u
 
@@ -51,24 +58,16 @@ class _Formula:
     embedding: str
 
     def __call__(self, angles: NDArray) -> NDArray:
-        return self._value(self.expression, angles) + np.zeros_like(angles)
+        values = {symbol: built_in(angles) for symbol, built_in in self.built_ins.items()}
+        if self.expression.has(_z):
+            values[_z] = unit_interval(angles, self.embedding)
+        return on_floats(self.expression, {theta: angles, **values}) + np.zeros_like(angles)
 
     def written_out(self) -> sp.Expr:
         """In theta alone, for theta from 0 to 2 pi."""
         z = theta / (2 * sp.pi) if self.embedding == "periodic" else _triangle(1)
         teeth = {s: _triangle(cast(Sawtooth, f).fundamental) for s, f in self.built_ins.items()}
         return self.expression.xreplace({_z: z, **teeth})
-
-    def _value(self, node: sp.Expr, angles: NDArray) -> NDArray | np.float64:
-        if node in (theta, _z):
-            return angles if node == theta else unit_interval(angles, self.embedding)
-        if node in self.built_ins:
-            return self.built_ins[node](angles)
-        if not node.args:
-            if not node.is_real:
-                raise InputError(f"a target must be real and finite, but this one involves {node}")
-            return np.float64(float(node))
-        return floats.apply(node, (self._value(part, angles) for part in node.args), np, special)
 
 
 def _expanded(formula: _Formula) -> Expansion:
@@ -97,18 +96,40 @@ def formula_of(target: CircleTarget) -> sp.Expr | None:
     return function.written_out() if isinstance(function, _Formula) else None
 
 
+def _in_coordinates(text: str, symbols: Mapping[str, sp.Symbol], parameters: Parameters) -> Target:
+    if other := min(names_in(text) & {"theta", "z", "sawtooth", "parity"}, default=None):
+        raise InputError(f"off the circle a target must not use both {min(symbols)} and {other}")
+    expression = parse_formula(text, parameter_values(parameters, set()) | dict(symbols))
+    used = tuple(sorted(expression.free_symbols or {*symbols.values()}, key=column_of))
+    return CoordinateTarget(PointFormula(expression, used), tuple(map(column_of, used)))
+
+
+def _on_circle(coordinate: sp.Symbol) -> sp.Expr:
+    if column_of(coordinate) > 1:
+        raise InputError(f"the circle has x1 and x2, so a target in {coordinate} must have a dim")
+    return (sp.cos, sp.sin)[column_of(coordinate)](theta)
+
+
 def parse_target(
-    text: str, parameters: Parameters | None = None, embedding: str = "reflection"
-) -> CircleTarget | Parity:
+    text: str,
+    parameters: Parameters | None = None,
+    embedding: str = "reflection",
+    *,
+    on_circle: bool = True,
+) -> Target:
     """Reads a target, or raises `InputError` with the cause.
 
     `text` is `sawtooth(L)`, `parity(k)`, a formula in `theta` or `z` that may call `sawtooth`, or
     the path of a table. `embedding` says how z in [0, 1] and the sawtooth go on the circle, unless
-    the call says so itself, as in `sawtooth(6, embedding=periodic)`.
+    the call says so itself, as in `sawtooth(6, embedding=periodic)`. A formula may instead use the
+    coordinates `x1`, `x2`, ..., which `on_circle` are the cosine and the sine of theta.
     """
     require_embedding(embedding)
     if text.lower().endswith(_TABLES) or (os.path.isfile(text) and not text.isidentifier()):
         return read_samples(Path(text), embedding)
+    coordinates = coordinates_in(text, "x", parameters or {})
+    if coordinates and not on_circle:
+        return _in_coordinates(text, coordinates, parameters or {})
     built_ins: dict[sp.Symbol, CircleTarget | Parity] = {}
 
     def stand_in(target: CircleTarget | Parity) -> sp.Symbol:
@@ -125,6 +146,7 @@ def parse_target(
     }
     variables = {"theta": theta, "z": _z}
     variables |= parameter_values(parameters or {}, {*variables, *calls})
+    variables |= {name: _on_circle(symbol) for name, symbol in coordinates.items()}
     expression = parse_formula(text, variables, calls)
     if expression in built_ins:
         return built_ins[expression]

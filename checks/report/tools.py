@@ -6,14 +6,18 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from checks.report.tables import numbers, pairs, render
+from checks.tools.curve import Curve
+from checks.tools.curve_data import DataCurve
 from checks.tools.spectrum import Eigenvalue, SpectrumReport, as_decimals, describe
+from checks.tools.spectrum_data import DataSpectrum
+from numerics.targets import CircleTarget
 
 if TYPE_CHECKING:  # these load torch, which `decay` does without
-    from checks.tools.curve import Curve
     from checks.tools.decay import DecayReport
     from checks.tools.target_report import TargetReport
     from theory.harmonics.rkhs import Comparison
 
+_MOST_ENERGIES = 5
 _WITHOUT_A_POWER = {
     "zero": "= 0 from some degree on",
     "faster-than-power": "falls faster than any power",
@@ -51,15 +55,49 @@ def decay_lines(
             yield f"  {name.replace('_', ' ')}: {_ANSWERS[inclusion.holds]}; {inclusion.reason}"
 
 
-def curve_lines(curve: "Curve") -> Iterator[str]:
-    setting = f"on the {curve.domain}, dim {curve.dim}, noise {curve.noise:g}"
+def _sample_measures(report: DataSpectrum) -> Iterator[tuple[str, str]]:
+    yield "trace", f"{report.trace:.6g}"
+    yield "effective rank", f"{report.effective_rank:.4g}"
+    yield "resolved", f"the first {report.resolved:,}, to about 25% of the distribution's"
+    if fit := report.decay_fit:
+        law = f"{fit.constant:.3g} * rank^({fit.exponent:.2f})"
+        span = f"over ranks {fit.first} to {fit.last}, within a factor of {fit.misfit:.3g}"
+        yield "fitted decay", f"{law} {span}; a fit, not a law"
+    else:
+        yield "fitted decay", "none: too few eigenvalues are resolved"
+    if report.alignment is not None:
+        yield "alignment", f"{report.alignment:.4g}, the cosine between K and y y'"
+
+
+def data_spectrum_lines(report: DataSpectrum) -> Iterator[str]:
+    widths = {"rank": 6, "eigenvalue": 14, "error": 9, "of the trace": 14, "so far": 9}
+    if report.alignment is not None:
+        widths |= {"of the labels": 15, " so far": 9}
+    rows = [
+        [f"{rank:,}", f"{value:.6g}", f"{error:.1g}", *(f"{x:.3%}" for x in rest if x is not None)]
+        for rank, value, error, *rest in map(astuple, report.eigenvalues)
+    ]
+    yield f"{report.title}\n"
+    yield numbers(rows, widths) + "\n"
+    yield render([pairs(_sample_measures(report), width=15)])
+    yield from (f"Note: {warning}." for warning in report.warnings)
+
+
+def curve_lines(curve: Curve | DataCurve) -> Iterator[str]:
     widths = {"n": 12, "ridge": 11, "predicted": 11, "measured": 11, "std. error": 11}
     rows = [
         [f"{n:,}", *("-" if value is None else f"{value:.4g}" for value in values)]
         for n, *values in map(astuple, curve.points)
     ]
-    yield f"{curve.kernel} learning {curve.target} {setting}\n"
-    yield numbers(rows, widths)
+    yield f"{curve.title}\n"
+    if isinstance(curve, DataCurve):
+        yield numbers(rows, widths | {"95% from": 11, "to": 11})
+        yield f"\nThe labels' variance is {curve.variance:.4g}."
+    else:
+        yield numbers(rows, widths)
+        if listed := [f"{k}: {size:.4g}" for k, size in enumerate(curve.energies or ()) if size]:
+            shown = listed[:_MOST_ENERGIES] + ["..."] * (len(listed) > _MOST_ENERGIES)
+            yield f"\nThe target's mean square by degree: {', '.join(shown)}"
     yield from (f"Note: {warning}." for warning in curve.warnings)
 
 
@@ -94,5 +132,7 @@ def target_lines(report: "TargetReport") -> Iterator[str]:
     if rows := [
         (f"{h.frequency:,}", f"{h.magnitude:.4g}", f"{h.share:.3%}") for h in report.spectrum
     ]:
-        yield "\n" + numbers(rows, {"k": 18, "|c_k|": 13, "of the variance": 17})
+        on_circle = isinstance(report.function, CircleTarget)
+        k, size = ("k", "|c_k|") if on_circle else ("degree", "norm")
+        yield "\n" + numbers(rows, {k: 18, size: 13, "of the variance": 17})
     yield from (render([f"Note: {warning}."]) for warning in report.warnings)

@@ -1,23 +1,24 @@
-"""Learning curves for a typed kernel and target: predicted from the spectrum, and measured."""
+"""Learning curves for a kernel and a target: predicted from the spectrum, and measured."""
 
 import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy.linalg import LinAlgError
 
 from checks.errors import InputError
+from checks.inputs.coordinates import kernel_on_sphere
 from checks.inputs.devices import choose_device
 from checks.inputs.domains import checked_dimension
-from checks.inputs.kernels import Parameters, parse_kernel
+from checks.inputs.kernels import Parameters
 from checks.inputs.targets import parse_target
 from checks.tools.definiteness import require_positive_definite
 from numerics.arguments import require_integer, require_not_negative
 from numerics.curves.tuning import smallest_ridge
-from numerics.targets import CircleTarget, Parity
+from numerics.targets import CircleTarget, CoordinateTarget, Target
 
 if TYPE_CHECKING:  # these load torch, which waits until a request is seen to be sound
     from numerics.curves.forecast import Forecast, Predictor
@@ -51,6 +52,8 @@ class Point:
 
 @dataclass(frozen=True)
 class Curve:
+    """For a target in coordinates, `energies` is its mean square within each degree from 0."""
+
     kernel: str
     target: str
     domain: str
@@ -59,10 +62,16 @@ class Curve:
     trials: int
     points: list[Point]
     warnings: list[str]
+    energies: list[float] | None = None
+
+    @property
+    def title(self) -> str:
+        where = f"on the {self.domain}, dim {self.dim}, noise {self.noise:g}"
+        return f"{self.kernel} learning {self.target} {where}"
 
 
 def learning_curve(
-    kernel: str,
+    kernel: Any,
     target: str,
     sizes: Sequence[int],
     *,
@@ -78,23 +87,24 @@ def learning_curve(
 ) -> Curve:
     """The risk of kernel ridge regression at each sample size, on a uniform random design.
 
-    "tuned" is the ridge of least predicted risk or, where there is no prediction, of least error
-    in separate trial fits. With `trials=0` nothing is fitted. `progress` hears each fit's size.
+    `kernel` is a formula, a `Kernel` or a callable. "tuned" is the ridge of least predicted risk
+    or, where there is no prediction, of least error in separate trial fits. With `trials=0`
+    nothing is fitted. `progress` hears each fit's size.
 
     >>> curve = learning_curve("1 + u", "cos(theta)", [300], noise=1, ridge=0, trials=0)
     >>> round(curve.points[0].predicted, 3)  # least squares: 3 unknowns over 300 samples
     0.01
     """
     dim = checked_dimension(domain, dim)
+    on_circle = dim == 2 and domain != "cube"
     require_integer(len(sizes), "the number of sample sizes", 1, MOST_SIZES)
-    most = MOST_ON_CIRCLE if dim == 2 and domain != "cube" else MOST_WITH_GRAM
     for n in sizes:
+        most = MOST_ON_CIRCLE if on_circle else MOST_WITH_GRAM
         require_integer(n, "on this domain a sample size", 1, most)
-    require_not_negative(0.0 if ridge == "tuned" else ridge, "the ridge", MOST_RIDGE)
+    require_settings(ridge, trials, seed)
     require_not_negative(noise, "the noise", MOST_NOISE)
-    require_integer(trials, "the number of trials", 0, MOST_TRIALS)
-    require_integer(seed, "the seed", 0, 2**63)
-    function, formula = parse_target(target, parameters), parse_kernel(kernel, parameters)
+    function = parse_target(target, parameters, on_circle=on_circle)
+    formula = kernel_on_sphere(kernel, dim, parameters)
     require_positive_definite(formula, domain, dim)
     profile = formula.kernel
     from numerics.curves.measured import Trials
@@ -133,10 +143,32 @@ def learning_curve(
             notes.append(f"nothing is measured at n = {n}: {failure}")
         predicted = None if objection else forecast.risk
         points.append(Point(int(n), chosen, predicted, *_mean_and_error(risks)))
-    for objection, where in withheld.items():
-        advice = "" if trials else "; --trials measures it"
-        notes.append(f"no prediction at n = {', '.join(map(str, where))}: {objection}{advice}")
-    return Curve(kernel, target, domain, dim, noise, trials, points, notes)
+    notes += withheld_notes(withheld, trials)
+    energies = _energies(function, domain, dim)
+    return Curve(formula.text, target, domain, dim, noise, trials, points, notes, energies)
+
+
+def require_settings(ridge: float | Literal["tuned"], trials: int, seed: int) -> None:
+    require_not_negative(0.0 if ridge == "tuned" else ridge, "the ridge", MOST_RIDGE)
+    require_integer(trials, "the number of trials", 0, MOST_TRIALS)
+    require_integer(seed, "the seed", 0, 2**63)
+
+
+def withheld_notes(sizes_by_objection: dict[str, list[int]], trials: int) -> list[str]:
+    advice = "" if trials else "; --trials measures it"
+    return [
+        f"no prediction at n = {', '.join(map(str, sizes))}: {objection}{advice}"
+        for objection, sizes in sizes_by_objection.items()
+    ]
+
+
+def _energies(target: Target, domain: str, dim: int) -> list[float] | None:
+    from numerics.curves.energies import cube_energies, sphere_energies
+
+    if not isinstance(target, CoordinateTarget):
+        return None
+    found = (cube_energies if domain == "cube" else sphere_energies)(target, dim)
+    return np.trim_zeros(found.resolved(), "b").tolist() if found.are_known else None
 
 
 def predict(
@@ -161,16 +193,14 @@ def _require_fast_solver(kernel: "Kernel", ridge: float) -> None:
         )
 
 
-def build_problem(
-    kernel: "Kernel", target: CircleTarget | Parity, domain: str, dim: int, most: int
-) -> "Problem":
+def build_problem(kernel: "Kernel", target: Target, domain: str, dim: int, most: int) -> "Problem":
     from numerics.curves import problems
 
     if domain == "cube":
         return problems.on_cube(kernel, target, dim, most)
     if dim > 2:
         return problems.on_sphere(kernel, target, dim, most)
-    if isinstance(target, Parity):
+    if not isinstance(target, CircleTarget):
         raise InputError("the domain must not be the circle: parity(k) needs the cube, or dim 3 up")
     return problems.on_circle(kernel, target, most)
 

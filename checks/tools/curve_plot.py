@@ -4,9 +4,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from checks.tools.curve import Curve
+from checks.tools.curve_data import DataCurve
 
 
-def plot_curve(curve: Curve) -> Figure:
+def plot_curve(curve: Curve | DataCurve) -> Figure:
     """The predicted risk as a line, and the measured one with bars of two standard errors."""
     figure = Figure(figsize=(6.4, 4.4), layout="constrained")
     axes = figure.subplots()
@@ -24,9 +25,6 @@ def plot_curve(curve: Curve) -> Figure:
     shown = np.r_[predicted, measured]
     if (shown > 0).any() and not (shown <= 0).any():
         axes.set_yscale("log")
-    title = (
-        f"{curve.kernel} on {curve.target}\n{curve.domain}, dim {curve.dim}, noise {curve.noise:g}"
-    )
-    axes.set_title(title, parse_math=False, wrap=True)
+    axes.set_title(curve.title, parse_math=False, wrap=True)
     axes.legend()
     return figure

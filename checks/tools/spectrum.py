@@ -1,4 +1,4 @@
-"""The eigenvalues of a typed kernel, each to 1e-9 relative however small it is."""
+"""The eigenvalues of a kernel: from its formula, each to 1e-9 relative however small it is."""
 
 import decimal
 import math
@@ -12,13 +12,14 @@ import sympy as sp
 from flint import arb
 
 from checks.errors import InputError, refusals
+from checks.inputs.coordinates import kernel_on_sphere
 from checks.inputs.domains import checked_dimension
-from checks.inputs.kernels import KernelFormula, Parameters, parse_kernel
+from checks.inputs.kernels import KernelFormula, Parameters
 from checks.tools.definiteness import scan_signs
+from checks.tools.spectrum_balls import enclosed, estimated, most_bits
 from numerics.arguments import require_integer
 from theory.endpoints.positivity import has_nonnegative_taylor_series
-from theory.harmonics.definiteness import Definiteness
-from theory.harmonics.enclosures import cube_enclosures, sphere_enclosures
+from theory.harmonics.definiteness import SCANNED, Definiteness
 from theory.harmonics.formulas import multiplicity
 
 MAX_DEGREE = 100_000
@@ -26,6 +27,13 @@ MAX_COUNT = 5_000
 TOLERANCE = 1e-9
 _MAX_FLOAT_DEGREE = 2_000  # past it rounding nearly always exceeds the tolerance
 FLOATS, BALLS = "float64", "ball arithmetic"
+_NOT_CERTIFIED = (
+    "The kernel has no exact form, so nothing is certified: errors and signs are estimates from "
+    "float64 samples, which can miss a narrow bump."
+)
+
+
+_Found = dict[int, tuple[arb, str]]  # by degree, a ball and its method
 
 
 @dataclass(frozen=True)
@@ -41,18 +49,18 @@ class Eigenvalue:
 
 @dataclass(frozen=True)
 class SpectrumReport:
-    """What `spectrum` returns. `expression` is the formula in SymPy."""
+    """What `spectrum` returns. `expression` is the formula in SymPy, if the kernel has one."""
 
     kernel: str
     domain: str
     dim: int
     eigenvalues: list[Eigenvalue]
     definiteness: Definiteness
-    expression: sp.Expr
+    expression: sp.Expr | None
 
     @property
     def warnings(self) -> list[str]:
-        return [
+        return [_NOT_CERTIFIED] * (self.expression is None) + [
             f"The eigenvalue of degree {item.degree} is known only to within {item.error}"
             + (", and may be exactly zero." if abs(item.value) <= item.error else ".")
             for item in self.eigenvalues
@@ -76,7 +84,7 @@ class SpectrumReport:
 
 
 def spectrum(
-    kernel: str,
+    kernel: Any,
     degrees: Iterable[int],
     *,
     domain: str = "sphere",
@@ -89,6 +97,7 @@ def spectrum(
     Floats are kept where their error estimate meets `TOLERANCE`; the rest, or with `certified` all,
     are enclosed in balls. Floats sample the kernel and could miss a narrow bump, so they are used
     only for a kernel with no negative Taylor coefficient, which is sharpest at the endpoints.
+    `kernel` is a formula, a `Kernel` or a callable. One with no exact form has floats alone.
 
     >>> (item,) = spectrum("u**2", [2], dim=3, certified=True).eigenvalues
     >>> round(float(item.value), 6), item.multiplicity
@@ -96,19 +105,47 @@ def spectrum(
     """
     dim = checked_dimension(domain, dim)
     wanted = _checked_degrees(degrees, domain, dim)
-    formula = parse_kernel(kernel, parameters)
+    formula = kernel_on_sphere(kernel, dim, parameters)
+    if certified and formula.expression is None:
+        raise InputError(
+            f"to be certified a kernel must have an exact form, and {formula.text[:60]} has none: "
+            "write it as a formula in u"
+        )
+    with refusals():
+        if formula.expression is None:
+            found, verdict = _without_formula(formula, domain, dim, wanted)
+        else:
+            found, verdict = _with_formula(formula, domain, dim, wanted, certified)
+    count = math.comb if domain == "cube" else multiplicity
+    eigenvalues = [
+        Eigenvalue(k, *as_decimals(found[k][0]), int(count(dim, k)), found[k][1]) for k in wanted
+    ]
+    return SpectrumReport(formula.text, domain, dim, eigenvalues, verdict, formula.expression)
+
+
+def _with_formula(
+    formula: KernelFormula, domain: str, dim: int, degrees: list[int], certified: bool
+) -> tuple[_Found, Definiteness]:
     expression = formula.expression
     monotone = has_nonnegative_taylor_series(expression)
-    found = _from_floats(formula, domain, dim, wanted) if monotone and not certified else {}
-    rest = sorted(set(wanted) - found.keys())
-    enclose = cube_enclosures if domain == "cube" else sphere_enclosures
-    with refusals():
-        balls = dict(zip(rest, enclose(expression, dim, rest) if rest else [], strict=True))
-        verdict = Definiteness(True) if monotone else scan_signs(expression, domain, dim, balls)
-    found |= {degree: (*as_decimals(ball), BALLS) for degree, ball in balls.items()}
-    count = math.comb if domain == "cube" else multiplicity
-    eigenvalues = [Eigenvalue(k, *found[k][:2], int(count(dim, k)), found[k][2]) for k in wanted]
-    return SpectrumReport(kernel, domain, dim, eigenvalues, verdict, expression)
+    found = _from_floats(formula, domain, dim, degrees) if monotone and not certified else {}
+    rest = sorted(set(degrees) - found.keys())
+    balls = dict(zip(rest, enclosed(expression, domain, dim, rest) if rest else [], strict=True))
+    found |= {degree: (ball, BALLS) for degree, ball in balls.items()}
+    if monotone:
+        return found, Definiteness(True)
+    return found, scan_signs(expression, domain, dim, balls, most_bits(expression, dim, SCANNED))
+
+
+def _without_formula(
+    formula: KernelFormula, domain: str, dim: int, degrees: list[int]
+) -> tuple[_Found, Definiteness]:
+    last = min(SCANNED, dim) if domain == "cube" else SCANNED
+    degrees = sorted({*degrees, *range(last + 1)})
+    balls = dict(zip(degrees, estimated(formula, domain, dim, degrees), strict=True))
+    negative = [degree for degree, ball in balls.items() if ball < 0]
+    verdict = Definiteness(False, negative[0]) if negative else Definiteness(None, checked_to=last)
+    return {degree: (ball, FLOATS) for degree, ball in balls.items()}, verdict
 
 
 def describe(found: Definiteness) -> str:
@@ -147,22 +184,14 @@ def as_decimals(ball: arb) -> tuple[Decimal, Decimal]:
         return value.scaleb(exponent), error.scaleb(exponent)
 
 
-def _from_floats(
-    formula: KernelFormula, domain: str, dim: int, degrees: list[int]
-) -> dict[int, tuple[Decimal, Decimal, str]]:
+def _from_floats(formula: KernelFormula, domain: str, dim: int, degrees: list[int]) -> _Found:
     degrees = [degree for degree in degrees if degree <= _MAX_FLOAT_DEGREE]
-    if not degrees:
-        return {}
-    from numerics.spectra import cube_spectrum, sphere_spectrum  # imports torch
-
     try:
-        result = (cube_spectrum if domain == "cube" else sphere_spectrum)(
-            formula.kernel, dim, degrees
-        )
+        balls = estimated(formula, domain, dim, degrees) if degrees else []
     except ValueError:  # the kernel overflows float64, which balls do not
         return {}
     return {
-        degree: (*as_decimals(arb(value, error)), FLOATS)
-        for degree, value, error in zip(degrees, result.values, result.errors, strict=True)
-        if 2 * error <= TOLERANCE * value < math.inf  # room to round the error up
+        degree: (ball, FLOATS)
+        for degree, ball in zip(degrees, balls, strict=True)
+        if 2 * ball.rad() <= TOLERANCE * ball.mid() and ball.is_finite()  # room to round it up
     }

@@ -1,4 +1,4 @@
-"""Eigenvalues against their derived law, on logarithmic axes that reach past floats."""
+"""Eigenvalues against their derived law, on axes that reach past floats, or against a fit."""
 
 import math
 
@@ -11,6 +11,7 @@ from scipy.special import gammaln
 from checks.errors import InputError
 from checks.tools.definiteness import laws_if_any
 from checks.tools.spectrum import Eigenvalue, SpectrumReport, as_decimals
+from checks.tools.spectrum_data import DataSpectrum
 from theory.harmonics.laws import ParityLaw
 
 _STYLES = (("even", "C0", "o"), ("odd", "C1", "s"))
@@ -63,4 +64,30 @@ def plot_spectrum(report: SpectrumReport) -> Figure:
     )
     axes.grid(alpha=0.25)
     axes.legend(loc="lower left", fontsize="small")
+    return figure
+
+
+def plot_data_spectrum(report: DataSpectrum) -> Figure:
+    """Every eigenvalue that was found and is not lost in rounding; beside it, the labels' share."""
+    found, shares = report.found, report.found.label_shares
+    figure = Figure(figsize=(6.4 if shares is None else 11, 4.4), layout="constrained")
+    axes, *others = figure.subplots(1, 1 if shares is None else 2, squeeze=False)[0]
+    ranks = 1 + np.flatnonzero(found.values > found.errors)
+    for shown, colour, label in (
+        (ranks[: report.resolved], "C0", "resolved"),
+        (ranks[report.resolved :], "0.6", "of this sample only"),
+    ):
+        axes.loglog(shown, found.values[shown - 1], ".", color=colour, label=label)
+    if fit := report.decay_fit:
+        ends = np.array([fit.first, fit.last])
+        label = f"fit: rank$^{{{fit.exponent:.2f}}}$"
+        axes.plot(ends, fit.constant * ends**fit.exponent, "--", color="C1", label=label)
+    axes.set(xlabel="rank", ylabel="eigenvalue of $K/n$")
+    axes.legend(loc="lower left")
+    if shares is not None:
+        others[0].semilogx(ranks, np.cumsum(shares)[ranks - 1], ".-")
+        others[0].set(
+            xlabel="rank", ylabel="share of the labels' mean square so far", ylim=(0, 1.02)
+        )
+    figure.suptitle(report.title, parse_math=False, wrap=True)
     return figure

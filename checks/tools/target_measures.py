@@ -1,23 +1,20 @@
-"""The measurements behind `analyse_target`."""
+"""What `analyse_target` measures of a target on the circle."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from checks.errors import InputError, refusals
+from checks.errors import InputError
 from checks.inputs.kernels import KernelFormula
-from checks.tools.definiteness import require_positive_definite
 from checks.tools.target_laws import circle_eigenvalues, target_decays
 from checks.tools.target_report import Harmonic, TargetReport
-from checks.tools.target_samples import MOST_SAMPLES, Prediction, samples_for
-from numerics.curves.problems import circle_problem, on_cube
-from numerics.fourier.rkhs import RkhsNorm, rkhs_norm
+from checks.tools.target_samples import DEFAULT_SHARE, MOST_SAMPLES, Prediction, samples_for
+from numerics.curves.problems import circle_problem
+from numerics.fourier.rkhs import rkhs_norm
 from numerics.fourier.samples import Sampled
-from numerics.targets import CircleTarget, Parity
-from theory.harmonics.enclosures import cube_enclosures
+from numerics.targets import CircleTarget
 
-_DEFAULT_SHARE = 0.01  # of the variance, as the error to reach
 _MOST_UNRESOLVED = 1 / 3  # of the error to reach, for samples to fix n
 
 
@@ -38,7 +35,7 @@ def of_circle_target(
     mean_square = target.mean_square + unlisted
     k, energies = target.frequencies[1:], target.energies()[1:]
     variance = float(energies.sum() + modes.tail_power)
-    goal = error or _DEFAULT_SHARE * (variance or target.mean_square)
+    goal = error or DEFAULT_SHARE * (variance or target.mean_square)
     if isinstance(target, Sampled) and (obstacle := _too_vague(target, goal, noise)):
         prediction, notes = Prediction(goal, noise, None, None), [obstacle]
     else:
@@ -91,46 +88,3 @@ def _too_vague(target: Sampled, error: float, noise: float) -> str | None:
             f"{target.unresolved / _MOST_UNRESOLVED:.2g}"
         )
     return None
-
-
-def _norm_of_parity(order: int, formula: KernelFormula, dim: int) -> RkhsNorm:
-    with refusals():
-        (mu,) = cube_enclosures(formula.expression, dim, [order])
-    if mu.is_zero():
-        return RkhsNorm(
-            False, math.inf, False, f"the kernel's eigenvalue at degree {order} is zero"
-        )
-    if mu < 0:
-        raise InputError(
-            f"a kernel must be positive definite, and its eigenvalue at degree {order} is negative"
-        )
-    least = min(float(1 / mu.upper()), 1e300)
-    if not mu > 0:
-        return RkhsNorm(None, least, True, f"the eigenvalue at degree {order} may be zero")
-    vague = least == 1e300 or mu.rel_accuracy_bits() < 20
-    return RkhsNorm(True, least, vague, f"it is 1 / mu at degree {order}")
-
-
-def of_parity(
-    target: Parity, formula: KernelFormula, dim: int, error: float | None, noise: float
-) -> TargetReport:
-    """A parity is one eigenfunction. Its frequency is its degree, and the cube's measure is 1."""
-    require_positive_definite(formula, "cube", dim)
-    problem = on_cube(formula.kernel, target, dim, MOST_SAMPLES)
-    prediction, notes = samples_for(formula.kernel, problem, error or _DEFAULT_SHARE, noise)
-    return TargetReport(
-        target=f"parity({target.order}) on the cube of dim {dim}",
-        kernel=formula.text,
-        frequency=target.order,
-        delta=1.0,
-        norm_squared=1.0,
-        mean=0.0,
-        variance=1.0,
-        trusted_up_to=None,
-        spectrum=[Harmonic(target.order, 1.0, 1.0)],
-        rkhs=_norm_of_parity(target.order, formula, dim),
-        prediction=prediction,
-        architecture=None,
-        warnings=notes,
-        function=target,
-    )

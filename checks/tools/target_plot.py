@@ -55,7 +55,7 @@ def _draw_curve(axes: Axes, report: TargetReport) -> None:
 
 
 def plot_target(report: TargetReport) -> Figure:
-    """A parity has no graph and one harmonic, so it gets the learning curve alone."""
+    """A target off the circle has no graph, so it gets the learning curve alone."""
     target = report.function
     if isinstance(target, CircleTarget):
         figure = Figure(figsize=(12.5, 4), layout="constrained")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from checks.inputs.kernels import KernelFormula
 from checks.tools.target_samples import Prediction
 from numerics.fourier.rkhs import RkhsNorm
-from numerics.targets import CircleTarget, Parity
+from numerics.targets import Target
 from theory.folders import paper_folders
 from theory.piecewise import PiecewiseLinear
 
@@ -46,7 +46,10 @@ class Harmonic:
 
 @dataclass(frozen=True)
 class TargetReport:
-    """`frequency`, `delta` and `norm_squared` are the paper's k*, delta and integral of f^2."""
+    """`frequency`, `delta` and `norm_squared` are the paper's k*, delta and integral of f^2.
+
+    Off the circle a frequency is a degree, and the measure of the domain is 1.
+    """
 
     target: str
     kernel: str
@@ -61,7 +64,7 @@ class TargetReport:
     prediction: Prediction
     architecture: Architecture | None
     warnings: list[str]
-    function: CircleTarget | Parity = field(repr=False)
+    function: Target = field(repr=False)
     exact: PiecewiseLinear | None = field(default=None, repr=False)  # a network's, on [0, 1]
 
     def as_json(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from numerics.curves.search import PROMISE, samples_needed
 from numerics.kernels import Kernel
 
 MOST_SAMPLES = 10**16
+DEFAULT_SHARE = 0.01  # of the variance, as the error to reach
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ import math
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from scipy.optimize import brentq
-from scipy.stats import binom
 
 from numerics.curves.forecast import Crowding, Forecast, Predictor, echoed_cubes
 from numerics.curves.predicted import NEGLIGIBLE, Modes
@@ -173,4 +173,4 @@ def _draws(n: int, corners: float) -> tuple[np.ndarray, np.ndarray]:
     """How often a given corner may be drawn, and the chance of each."""
     mean = n / corners
     draws = np.arange(min(n, int(mean + 10 * mean**0.5) + 10) + 1.0)
-    return draws, binom.pmf(draws, n, 1 / corners)
+    return draws, scipy.stats.binom.pmf(draws, n, 1 / corners)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from numerics.curves.tuning import require_problem
-from numerics.kernels import Kernel
 
 # Draws n inputs, as rows, and returns them with the target's noiseless values there.
 Sampler = Callable[[int, np.random.Generator], tuple[np.ndarray, np.ndarray]]
@@ -47,7 +47,7 @@ def cube_sampler(target: Callable[[np.ndarray], np.ndarray], dim: int) -> Sample
 class Trials:
     """Independent runs of kernel ridge regression with Gaussian noise on the labels."""
 
-    kernel: Kernel
+    kernel: Any  # a `Kernel` or a callable
     sampler: Sampler
     noise: float
     rng: np.random.Generator

@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ from numerics.curves.measured import Trials
 from numerics.curves.problems import Problem
 from numerics.curves.search import PROMISE
 from numerics.curves.tuning import smallest_ridge
-from numerics.kernels import Kernel
+from numerics.kernels import as_kernel
 from numerics.ridge.circle.solver import CircleSolver
 from numerics.ridge.path import choose_solver
 
@@ -36,16 +36,16 @@ class Pilot:
 
     def __init__(
         self,
-        kernel: Kernel,
+        kernel: Any,
         problem: Problem,
         noise: float,
         rng: np.random.Generator,
         device: str | None = None,
     ) -> None:
-        self._kernel, self._problem, self._noise = kernel, problem, noise
+        self._kernel, self._problem, self._noise = as_kernel(kernel), problem, noise
         self._rng, self._device = rng, device
         points = torch.from_numpy(problem.sampler(_KINKED_FROM, rng)[0])
-        solver = choose_solver(kernel, points, points.new_ones(1), "auto")
+        solver = choose_solver(self._kernel, points, points.new_ones(1), "auto")
         self._kinked = isinstance(solver, CircleSolver)
         self.limit = _MOST_KINKED if self._kinked else _MOST_DENSE
 

@@ -3,21 +3,22 @@
 import math
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from numerics.curves.circle import CirclePredictor
 from numerics.curves.cube import CubePredictor
+from numerics.curves.energies import Energies, cube_energies, sphere_energies
 from numerics.curves.forecast import Predictor
 from numerics.curves.measured import Sampler, circle_sampler, cube_sampler, sphere_sampler
 from numerics.curves.predicted import Modes
 from numerics.curves.sphere import SpherePredictor
 from numerics.fourier.eigenvalues import Eigenvalues
-from numerics.kernels import AngleKernel, Kernel
+from numerics.kernels import AngleKernel, Kernel, as_kernel
 from numerics.spectra import Spectrum, circle_spectrum, cube_spectrum, sphere_spectrum
 from numerics.spectra.sphere import harmonic_count
-from numerics.targets import CircleTarget, Parity
+from numerics.targets import CircleTarget, CoordinateTarget, Parity, Target
 
 # Degrees are kept until they hold this many modes a sample. The rest are far too weak to be
 # learned, and enter as the tail.
@@ -39,8 +40,9 @@ class Problem(NamedTuple):
         return self.predictor.modes
 
 
-def on_circle(kernel: Kernel, target: CircleTarget, most: int) -> Problem:
+def on_circle(kernel: Any, target: CircleTarget, most: int) -> Problem:
     """The problem for sample sizes up to `most`."""
+    kernel = as_kernel(kernel).on_sphere(2)
     size = min(_MODES_PER_SAMPLE * most // 2, _MAX_FREQUENCIES) + 1
     table = Eigenvalues(circle_spectrum(kernel, range(size)))
     modes = table.modes(target)
@@ -55,9 +57,10 @@ def circle_problem(modes: Modes, eigenvalues: Callable, target: CircleTarget) ->
     return Problem(CirclePredictor(modes, eigenvalues, target), circle_sampler(target))
 
 
-def on_sphere(kernel: Kernel, target: CircleTarget | Parity, dim: int, most: int) -> Problem:
+def on_sphere(kernel: Any, target: Target, dim: int, most: int) -> Problem:
     """A function of theta is read at the angle from the first axis. A parity is the product of
-    the first coordinates, scaled to a mean square of 1: a harmonic of its own degree."""
+    the first coordinates, scaled to a mean square of 1: a harmonic of its own degree. A function
+    of coordinates sees those of a unit vector."""
     # The harmonics of R^dim up to a degree are as many as those of R^(dim + 1) at that degree.
     top = next(k for k in count(1) if harmonic_count(dim + 1, k) >= _MODES_PER_SAMPLE * most)
     predictor = _predictor(SpherePredictor, sphere_spectrum, kernel, target, dim, top)
@@ -66,29 +69,35 @@ def on_sphere(kernel: Kernel, target: CircleTarget | Parity, dim: int, most: int
     def values(x: np.ndarray) -> np.ndarray:
         if isinstance(target, Parity):
             return target(x * scale)
+        if isinstance(target, CoordinateTarget):
+            return target(x)
         return target(np.arctan2(np.linalg.norm(x[:, 1:], axis=1), x[:, 0]))
 
     return Problem(predictor, sphere_sampler(values, dim))
 
 
-def on_cube(kernel: Kernel, target: CircleTarget | Parity, dim: int, most: int) -> Problem:
-    """A function of theta is read at the angle from the corner (1, ..., 1)."""
+def on_cube(kernel: Any, target: Target, dim: int, most: int) -> Problem:
+    """A function of theta is read at the angle from the corner (1, ..., 1). Others see signs."""
     crowded = (k for k in range(dim) if math.comb(dim, k) >= _MODES_PER_SAMPLE * most)
     top = dim if dim <= _RESOLVED_CUBE else next(crowded, dim)
     predictor = _predictor(CubePredictor, cube_spectrum, kernel, target, dim, top)
-    if isinstance(target, Parity):
+    if isinstance(target, Parity | CoordinateTarget):
         return Problem(predictor, cube_sampler(target, dim))
     return Problem(predictor, cube_sampler(lambda x: target(np.arccos(x.mean(axis=1))), dim))
 
 
 def _predictor(
-    kind: type, expand: Callable, kernel: Kernel, target: CircleTarget | Parity, dim: int, top: int
+    kind: type, expand: Callable, kernel: Any, target: Target, dim: int, top: int
 ) -> Predictor:
     """From the degrees up to `top`. What lies within its own rounding error of zero is zero."""
+    kernel = as_kernel(kernel).on_sphere(dim)
     spectrum = expand(kernel, dim, range(top + 1))
     if isinstance(target, Parity):
         target.require_coordinates(dim)
         power, beyond, doubt = spectrum.degrees == target.order, float(target.order > top), 0.0
+    elif isinstance(target, CoordinateTarget):
+        energies = (cube_energies if kind is CubePredictor else sphere_energies)(target, dim)
+        power, beyond, doubt = _listed_power(energies, top)
     else:
         power, beyond, doubt = _zonal_power(target, lambda f: expand(f, dim, range(top + 1)))
     if kind is CubePredictor and top == dim:  # there is no other degree
@@ -110,6 +119,14 @@ def _check_tail(
         listed = kept.multiplicities @ (kept.eigenvalues / kept.trace) ** 2
         rest = square.values[0] * (1 - 1e-10) - 4 * square.errors[0] - listed
         predictor.tail_eigenvalue = max(rest, 0) * kept.trace / (kept.tail_mass / kept.trace)
+
+
+def _listed_power(energies: Energies, top: int) -> tuple[np.ndarray, float, float]:
+    """The power in each degree up to `top`, in the others, and their doubt."""
+    kept = min(top + 1, len(energies.values) - 1)
+    power, errors = np.pad(energies.values[:kept], (0, top + 1 - kept)), energies.errors
+    doubt = errors.sum() if energies.are_known else np.inf
+    return power, float(energies.values[kept:].sum()), float(doubt)
 
 
 def _zonal_power(target: CircleTarget, expand: Callable) -> tuple[np.ndarray, float, float]:

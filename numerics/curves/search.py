@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy
 from scipy.optimize import brentq
 
 from numerics.arguments import require_integer, require_positive
@@ -96,8 +96,8 @@ def growth_per_step(
     """
     if len(steps) < 3 or not np.all(np.isfinite(sizes)):
         raise ValueError("a growth factor with an interval must have at least 3 finite sizes")
-    line = stats.linregress(steps, np.log(sizes))
-    margin = stats.t.ppf((1 + confidence) / 2, len(steps) - 2) * line.stderr
+    line = scipy.stats.linregress(steps, np.log(sizes))
+    margin = scipy.stats.t.ppf((1 + confidence) / 2, len(steps) - 2) * line.stderr
     return Estimate(*np.exp(line.slope + np.array([0, -margin, margin])).tolist())
 
 
@@ -122,7 +122,7 @@ def _crossing(
     if not 0 < means[1] < means[0]:
         return Estimate(np.nan, 0.0, np.inf)
     g0, g1 = np.log(means / error)
-    quantile = stats.t.ppf((1 + confidence) / 2, 2 * repeats - 2)
+    quantile = scipy.stats.t.ppf((1 + confidence) / 2, 2 * repeats - 2)
     v0, v1 = quantile**2 * risks.var(axis=1, ddof=1) / (repeats * means**2)
     drop = g0 - g1
     a, b = drop**2 - v0 - v1, g0 * drop - v0  # of a t^2 - 2 b t + g0^2 - v0 <= 0

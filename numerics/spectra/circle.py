@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from scipy import fft
 
 from numerics.arguments import require_integer
-from numerics.kernels import Kernel
+from numerics.kernels import as_kernel
 from numerics.memory import require_memory
 from numerics.spectra.panels import ORDER, panel_count, sample
 from numerics.spectra.spectrum import EPSILON, Spectrum, checked_degrees, from_orthonormal
@@ -16,7 +17,7 @@ MAX_DEGREE = 2**22
 _BATCH = 2**16
 
 
-def circle_spectrum(kernel: Kernel, degrees: Iterable[int]) -> Spectrum:
+def circle_spectrum(kernel: Any, degrees: Iterable[int]) -> Spectrum:
     """mu_k, the mean of profile(t) cos(k t) over the circle, for each k in `degrees`.
 
     The j-th Gauss nodes of all panels form an equispaced grid, so one FFT per node sums the
@@ -28,6 +29,7 @@ def circle_spectrum(kernel: Kernel, degrees: Iterable[int]) -> Spectrum:
     [0.5]
     """
     wanted = checked_degrees(degrees, MAX_DEGREE)
+    kernel = as_kernel(kernel).on_sphere(2)
     every = np.arange(wanted.max() + 1)
     count = fft.next_fast_len(panel_count(len(every)))
     panels = sample(kernel, count)
@@ -44,7 +46,7 @@ def circle_spectrum(kernel: Kernel, degrees: Iterable[int]) -> Spectrum:
     )
 
 
-def grid_eigenvalues(kernel: Kernel, n: int) -> np.ndarray:
+def grid_eigenvalues(kernel: Any, n: int) -> np.ndarray:
     """Eigenvalues of K/n for `n` equispaced points, at the frequencies 0, 1, ..., n - 1.
 
     Entry r is the sum of mu_k over all k = r (mod n): aliasing lifts it above mu_r.
@@ -55,6 +57,7 @@ def grid_eigenvalues(kernel: Kernel, n: int) -> np.ndarray:
     """
     require_integer(n, "n", 1)
     require_memory(48 * int(n), f"an FFT of {n:,} points", "use a smaller n")
+    kernel = as_kernel(kernel).on_sphere(2)
     half = np.arange(n // 2 + 1) * (math.tau / n)
     batches = [kernel.profile(half[i : i + _BATCH]) for i in range(0, len(half), _BATCH)]
     return fft.irfft(np.concatenate(batches), n)

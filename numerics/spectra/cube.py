@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from numerics.arguments import require_integer
-from numerics.kernels import Kernel
+from numerics.kernels import as_kernel
 from numerics.kernels.tiles import cube_angles
 from numerics.spectra.panels import panel_count, sample
 from numerics.spectra.spectrum import EPSILON, Spectrum, checked_degrees, from_orthonormal
@@ -14,7 +15,7 @@ from numerics.spectra.spectrum import EPSILON, Spectrum, checked_degrees, from_o
 MAX_DIM = 1000
 
 
-def cube_spectrum(kernel: Kernel, dim: int, degrees: Iterable[int]) -> Spectrum:
+def cube_spectrum(kernel: Any, dim: int, degrees: Iterable[int]) -> Spectrum:
     """The eigenvalue of the parities of order k on {-1, 1}^dim / sqrt(dim), for k in `degrees`.
 
     It is a sum over Hamming distances with Krawtchouk weights, which are found in exact integers.
@@ -27,6 +28,7 @@ def cube_spectrum(kernel: Kernel, dim: int, degrees: Iterable[int]) -> Spectrum:
     """
     require_integer(dim, "dim", 1, MAX_DIM)
     dim, wanted = int(dim), checked_degrees(degrees, dim)
+    kernel = as_kernel(kernel).on_sphere(dim)
     total = int(wanted.max()) + 1
     angles = cube_angles(dim).numpy()
     values = kernel.profile(angles)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
+from typing import Any
 
 import numpy as np
 
 from numerics.arguments import require_integer
-from numerics.kernels import Kernel
+from numerics.kernels import as_kernel
 from numerics.spectra.circle import circle_spectrum
 from numerics.spectra.panels import ORDER, panel_count, sample
 from numerics.spectra.spectrum import EPSILON, Spectrum, checked_degrees, from_orthonormal
@@ -16,7 +17,7 @@ MAX_DIM = 10_000
 MAX_DEGREE = 20_000
 
 
-def sphere_spectrum(kernel: Kernel, dim: int, degrees: Iterable[int]) -> Spectrum:
+def sphere_spectrum(kernel: Any, dim: int, degrees: Iterable[int]) -> Spectrum:
     """mu_k, the mean of profile * P_k over the unit sphere of R^dim, for each k in `degrees`.
 
     Each degree's component is subtracted from the profile before the next is measured, so the
@@ -32,6 +33,7 @@ def sphere_spectrum(kernel: Kernel, dim: int, degrees: Iterable[int]) -> Spectru
     if dim == 2:
         return circle_spectrum(kernel, degrees)
     dim, wanted = int(dim), checked_degrees(degrees, MAX_DEGREE)
+    kernel = as_kernel(kernel).on_sphere(dim)
     total = int(wanted.max()) + 1
     panels = sample(kernel, panel_count(total + dim))
     density = (panels.weights * np.sin(panels.angles) ** (dim - 2)).ravel()
@@ -39,7 +41,7 @@ def sphere_spectrum(kernel: Kernel, dim: int, degrees: Iterable[int]) -> Spectru
     remainder = root * panels.values.ravel()
     uncertainty = root * np.repeat(panels.uncertainty, ORDER)
     coefficients, errors, drift = np.empty(total), np.empty(total), 0.0
-    polynomials = _orthonormal(np.cos(panels.angles).ravel(), dim, root)
+    polynomials = orthonormal(np.cos(panels.angles).ravel(), dim, root)
     for degree, polynomial in enumerate(islice(polynomials, total)):
         coefficients[degree] = (remainder * polynomial).sum()
         size = np.abs(polynomial)
@@ -68,14 +70,19 @@ def gegenbauer(dim: int, degree: int, u: np.ndarray) -> np.ndarray:
     if log_scale < math.log(np.finfo(np.float64).smallest_normal):
         raise ValueError(f"the degree must be lower: in dim {dim}, {degree} underflows float64")
     start = np.full_like(u, math.exp(log_scale))
-    return next(islice(_orthonormal(u, dim, start), degree, None))
+    return next(islice(orthonormal(u, dim, start), degree, None))
 
 
-def _orthonormal(u: np.ndarray, dim: int, start: np.ndarray) -> Iterator[np.ndarray]:
+def orthonormal(u: np.ndarray, dim: int, start: np.ndarray) -> Iterator[np.ndarray]:
     """start * sqrt(N(dim, k)) P_k(u) for k = 0, 1, ..., by the three-term recurrence."""
     previous, current, link = np.zeros_like(u), start, 0.0
     for k in count(1):
         yield current
-        square = 1 / dim if k == 1 else k * (k + dim - 3) / ((2 * k + dim - 2) * (2 * k + dim - 4))
-        previous, current = current, (u * current - link * previous) / math.sqrt(square)
-        link = math.sqrt(square)
+        below, link = link, recurrence_link(dim, k)
+        previous, current = current, (u * current - below * previous) / link
+
+
+def recurrence_link(dim: int, k: int) -> float:
+    """The mean of u times the orthonormal polynomials of degrees k and k - 1."""
+    square = 1 / dim if k == 1 else k * (k + dim - 3) / ((2 * k + dim - 2) * (2 * k + dim - 4))
+    return math.sqrt(square)

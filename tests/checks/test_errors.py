@@ -14,7 +14,7 @@ from checks.tools.spectrum import spectrum
         ("checks.inputs.targets.expand_function", lambda: parse_target("cos(theta)")),
         ("checks.inputs.samples.expand_samples", lambda: parse_target("table.csv")),
         ("checks.formulas.formula.plain_spelling", lambda: parse_target("theta")),
-        ("checks.tools.spectrum.sphere_enclosures", lambda: spectrum("abs(u)", [0], dim=3)),
+        ("checks.tools.spectrum_balls.sphere_enclosures", lambda: spectrum("abs(u)", [0], dim=3)),
         ("checks.tools.decay.decay_law", lambda: decay("k0(u)", 3)),
         ("theory.endpoints.expansion._expand", lambda: decay("sqrt(7 - 7*u)", 3)),
         ("theory.harmonics.rkhs.decay_law", lambda: compare_rkhs("u", "u", 3)),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from checks.errors import InputError
-from checks.inputs import rows, samples
+from checks.inputs import rows
 from checks.inputs.samples import read_samples
 
 THETA = np.arange(16) * np.pi / 8
@@ -117,7 +117,7 @@ def test_what_is_doubtful_is_named_with_its_line(content, cause, tmp_path):
 
 @pytest.mark.parametrize(
     ("module", "limit", "cause"),
-    [(rows, "MAX_ROWS", "15 rows"), (samples, "MAX_BYTES", "15 bytes")],
+    [(rows, "MAX_ROWS", "15 rows"), (rows, "MAX_BYTES", "15 bytes")],
 )
 def test_limits(module, limit, cause, tmp_path, monkeypatch):
     monkeypatch.setattr(module, limit, 15)

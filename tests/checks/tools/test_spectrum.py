@@ -73,6 +73,8 @@ def test_a_negative_eigenvalue_is_reported_with_its_degree(
         ("floor(u)", {0: -1 / 2, 1: 1 / 4, 2: 0, 3: -1 / 16, 10: 0}),
         ("ceil(2*u)", {0: 1 / 2, 1: 5 / 8, 2: 0, 10: 0}),
         ("floor(u + 1/2)", {0: 0, 1: 3 / 8, 2: 0}),
+        ("floor(u)**2", {0: 1 / 2, 1: -1 / 4, 2: 0, 3: 1 / 16, 10: 0}),
+        ("ceil(u)*u**2 + sign(u)**2", {0: 7 / 6, 1: 1 / 8, 2: 1 / 15, 4: 0}),
         ("relu(u)", {0: 1 / 4, 1: 1 / 6, 2: 1 / 16, 3: 0, 9: 0}),
     ],
 )
@@ -87,6 +89,14 @@ def test_zeros_from_the_symmetry_of_a_step_or_kink_are_exact(kernel, expected):
 def test_a_zero_that_cannot_be_proved_carries_a_warning():
     (warning,) = spectrum("cos(2*acos(u))", [4], domain="cube", dim=4).warnings
     assert "degree 4" in warning and "may be exactly zero" in warning
+
+
+def test_a_zero_beside_a_jump_is_given_up_early():
+    """On the circle mu_k is 2 sin(k pi/3)/(k pi). To reach the work limit takes a minute."""
+    report = spectrum("sign(u - 1/2)", [3], domain="circle")
+    assert abs(report.eigenvalues[0].value) <= report.eigenvalues[0].error
+    assert Decimal("1e-120") < report.eigenvalues[0].error < Decimal("1e-60")
+    assert "may be exactly zero" in report.warnings[0]
 
 
 def test_the_error_covers_the_rounding_of_the_value():

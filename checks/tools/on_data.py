@@ -1,0 +1,30 @@
+"""What the tools on a user's own data share: the kernel, checked against the rows."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from checks.errors import InputError, is_refusal
+from checks.inputs.coordinates import kernel_on_rows
+from checks.inputs.data import Data
+from checks.inputs.kernels import Parameters
+
+if TYPE_CHECKING:
+    from numerics.kernels import Kernel
+
+
+def kernel_for(kernel: Any, data: Data, parameters: Parameters | None) -> "Kernel":
+    """Rows are never normalised unasked: a kernel that needs unit rows is refused on others."""
+    found, norms = kernel_on_rows(kernel, parameters), np.linalg.norm(data.rows, axis=1)
+    worst = int(np.argmax(abs(norms - 1)))
+    try:
+        found(data.rows[[worst]])
+    except ValueError as error:
+        if not (is_refusal(error) and "unit sphere" in str(error)):
+            raise
+        raise InputError(
+            f"this kernel must have unit rows, and row {worst + 1} of {data.name} has norm "
+            f"{norms[worst]:.6g}. Divide each row by its norm with --unit-rows, or use a kernel "
+            'for any rows, such as "ntk(3)", "exp(-dist**2)" or "(1 + dot)**2"'
+        ) from None
+    return found
