@@ -46,10 +46,17 @@ def _compare(x, domain, depth, python):
 
 
 def _neural_tangents(python, x, depth):
+    stds = [(x.shape[1] ** 0.5, None)] + [(2**0.5, None)] * (depth - 1)
+    return neural_tangents(python, x, "relu", stds)
+
+
+def neural_tangents(python, x, activation, stds):
+    """Its NTK, for dense layers with these standard deviations of weights and biases."""
     script = Path(__file__).with_name("neural_tangents_peer.py")
     with tempfile.TemporaryDirectory() as folder:
         points, out = Path(folder, "points.npy"), Path(folder, "out.json")
         np.save(points, x)
         quiet = os.environ | {"TF_ENABLE_ONEDNN_OPTS": "0", "TF_CPP_MIN_LOG_LEVEL": "2"}
-        subprocess.run([python, script, points, str(depth), out], check=True, env=quiet)
+        network = json.dumps([activation, stds])
+        subprocess.run([python, script, points, network, out], check=True, env=quiet)
         return Measurement(*json.loads(out.read_text()))

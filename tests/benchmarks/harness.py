@@ -16,6 +16,7 @@ import psutil
 @dataclass
 class Options:
     neural_tangents: str | None = None  # a Python interpreter that can import it
+    device: str = "cpu"
 
 
 @dataclass

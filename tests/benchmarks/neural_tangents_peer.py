@@ -1,4 +1,4 @@
-"""Times neural-tangents' Gram matrix in its own environment: POINTS.npy DEPTH OUT.json."""
+"""Times neural-tangents' Gram matrix in its own environment: POINTS.npy NETWORK OUT.json."""
 
 import json
 import sys
@@ -10,12 +10,20 @@ from harness import measure
 from neural_tangents import stax
 
 
-def main(points, depth, out):
+ACTIVATIONS = {
+    "relu": stax.Relu,
+    "erf": stax.Erf,
+    "tanh": lambda: stax.ElementwiseNumerical(jax.numpy.tanh, deg=25),
+}
+
+
+def main(points, network, out):
     jax.config.update("jax_enable_x64", True)
     x = jax.numpy.asarray(np.load(points))
-    layers = [stax.Dense(1, W_std=x.shape[1] ** 0.5)]
-    for _ in range(int(depth) - 1):
-        layers += [stax.Relu(), stax.Dense(1, W_std=2**0.5)]
+    activation, (first, *later) = json.loads(network)
+    layers = [stax.Dense(1, *first)]
+    for stds in later:
+        layers += [ACTIVATIONS[activation](), stax.Dense(1, *stds)]
     kernel = stax.serial(*layers)[2]
     # Compiled ahead, so that the time is that of the compiled code alone.
     compiled = jax.jit(lambda rows: kernel(rows, None, "ntk")).lower(x).compile()
