@@ -95,6 +95,8 @@ class Quantity(Finding):
 
 @dataclass(frozen=True)
 class Correction:
+    """`verdict` and `grounds` are those of the claim when it is judged with `printed`."""
+
     text: str
     severity: Severity | None = None
     survives: str | None = None
@@ -102,6 +104,8 @@ class Correction:
     checked: bool = False
     fixed: frozenset[sp.Symbol] = frozenset()
     where: Domain = field(default_factory=Domain)
+    verdict: Verdict | None = None
+    grounds: Grounds | None = None
 
 
 @dataclass(frozen=True)

@@ -204,16 +204,19 @@ def checked_correction(findings: Findings, printed: Values) -> Correction | None
             raise AuditError(
                 f"with its correction the claim is still {judgement.verdict}: {reasons}"
             )
+        return replace(correction, verdict=judgement.verdict, grounds=judgement.grounds)
     return correction
 
 
 def correction_from_derived(judgement: Judgement) -> Correction | None:
     """For a claim that gives none: print what was derived for the whole range and every reading."""
-    edits = [
-        str(finding) if finding.name == SINGLE else f"{finding} for {finding.name}"
+    derived = [
+        finding
         for finding, outcome in judgement.outcomes
         if outcome is False
         and isinstance(finding, Quantity)
         and not (finding.measured or finding.is_partial or finding.reading)
     ]
-    return Correction(f"Print {', '.join(edits)}.") if edits else None
+    edits = [str(each) if each.name == SINGLE else f"{each} for {each.name}" for each in derived]
+    grounds = jointly(each.grounds for each in derived)
+    return Correction(f"Print {', '.join(edits)}.", grounds=grounds) if edits else None

@@ -19,9 +19,8 @@ def run_options(audit: Audit, path: Path | None, printed: Path | None) -> list[s
     return options + ([f"--seed={audit.seed}"] if audit.seed else [])
 
 
-def rerun_commands(result: Result, options: Sequence[str] | Path | None) -> list[str]:
+def rerun_commands(result: Result, options: Sequence[str]) -> list[str]:
     """`options` are those of `run_options`."""
-    options = [str(options)] if isinstance(options, Path) else options or []
     claim = result.claim
     commands = [shlex.join(["ntk-audit", "explain", claim.id, *options])]
     module = claim.derivation.__module__ if claim.derivation else ""

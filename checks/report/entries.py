@@ -1,13 +1,17 @@
 """A claim's entry in the audit's JSON, and the words that every renderer uses for it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from checks.engine.findings import Defence, Verdict
 from checks.inputs.printed import SINGLE
+from checks.report.values import Value
 from theory.formal import Theorem
+
+Remarks = list[tuple[str, str]]  # texts under their labels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,11 +32,27 @@ class EvidenceEntry:
     def __str__(self) -> str:
         reading = f"[{self.reading}] " if self.reading else ""
         name = "" if self.name == SINGLE else f"{self.name}: "
-        value = "" if self.name is None else f"{name}{self.value}. "
+        value = "" if self.value is None else f"{name}{Value.read(self.value, {})}. "
         ranges = "; ".join(filter(None, [self.range, self.where]))
         scope = f" [{ranges}]" if ranges else ""
         because = f" Compared: {self.because}." if self.because else ""
         return f"{reading}{value}{self.summary}{scope}{because}"
+
+
+class ValueRow(NamedTuple):
+    """`true` is `derived`, unless that is a mere counterexample and a correction is known.
+
+    `original` is the paper's own value, where `printed` is a revision.
+    """
+
+    name: str
+    label: str
+    printed: Value
+    derived: Value
+    measured: Value
+    true: Value
+    original: Value
+    fails: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +67,7 @@ class Entry:
     severity: str | None
     basis: str | None = None
     assumes: list[str] = field(default_factory=list)
+    basis_range: str | None = None
     witness: dict[str, str] | None = None
     fixed: list[str] = field(default_factory=list)
     cause: str | None = None
@@ -54,16 +75,23 @@ class Entry:
     printed: dict[str, str]
     derived: dict[str, str]
     measured: dict[str, str]
+    names: dict[str, str] = field(default_factory=dict)
+    decimals: dict[str, str] = field(default_factory=dict)  # by formula
+    revised: dict[str, str] = field(default_factory=dict)  # what the paper printed instead
     correction: str | None
     corrected: dict[str, str]
     corrected_fixed: list[str] = field(default_factory=list)
     corrected_where: str | None = None
     correction_checked: bool
+    correction_verdict: Verdict | None = None
+    correction_basis: str | None = None
+    correction_assumes: list[str] = field(default_factory=list)
     survives: str | None
     defences: list[Defence]
     readings: dict[str, Verdict]
     open_because: str | None
     depends_on: list[str]
+    used_by: list[str] = field(default_factory=list)
     rests_on_failed: list[str]
     evidence: list[EvidenceEntry]
     theorems: list[Theorem] = field(default_factory=list)
@@ -79,48 +107,87 @@ class Entry:
         return self.verdict + (f" ({self.severity})" if self.severity else "")
 
     @property
-    def short_name(self) -> tuple[str, str]:
-        """The first place that states the claim, and the end of its id: Lemma 1, frequency."""
-        return re.split("[,;]", self.location)[0], self.id.rpartition(".")[2]
+    def place(self) -> str:
+        """The first place that states the claim."""
+        return re.split("[,;]", self.location)[0] or self.id
+
+    @cached_property
+    def value_rows(self) -> list[ValueRow]:
+        """For the printed values alone, if there are any."""
+        return [self._row(name) for name in self.printed or self.derived | self.measured]
+
+    def _row(self, name: str) -> ValueRow:
+        printed, corrected, original = (
+            Value.read(values.get(name, ""), self.decimals, has_case=False)
+            for values in (self.printed, self.corrected, self.revised)
+        )
+        derived, measured = (
+            Value.read(values.get(name, ""), self.decimals)
+            for values in (self.derived, self.measured)
+        )
+        true = derived
+        if corrected and (derived.relation or derived.case or not derived):
+            relation = corrected.relation or (original or printed).relation
+            fixed = self.corrected_fixed and f"{', '.join(self.corrected_fixed)} fixed"
+            case = "; ".join(filter(None, [fixed or "", self.corrected_where]))
+            true = replace(corrected, relation=relation, case=case)
+        key = self.id.rpartition(".")[2] if name == SINGLE else name
+        label = self.names.get(name) or re.sub(r"[._]", " ", key)
+        fails = any(item.name == name and item.supports is False for item in self.evidence)
+        return ValueRow(name, label, printed, derived, measured, true, original, fails)
 
     @property
-    def value_rows(self) -> list[tuple[str, ...]]:
-        """Name, printed, derived and measured; for the printed values alone if there are any."""
-        columns = self.printed, self.derived, self.measured
-        names = self.printed or self.derived | self.measured
-        return [(name, *(column.get(name, "") for column in columns)) for name in names]
+    def remedy(self) -> str | None:
+        """The correction. Its words were written for the paper, so a revision gets values alone."""
+        if not self.revised:
+            return self.correction
+        rows = [row for row in self.value_rows if row.fails and row.true]
+        edits = "; ".join(f"{row.label} {row.true}" for row in rows)
+        return f"The evidence gives: {edits}." if self.correction and edits else None
 
     @property
-    def remarks(self) -> list[tuple[str, str]]:
-        """What there is to say after the evidence, under its label."""
+    def grounds_remarks(self) -> Remarks:
+        """The case and the conditions of the verdict, under their labels."""
         witness = ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())
         is_path = re.search(r"\bm\b", " ".join((self.witness or {}).values()))
-        added = [_dependence(self.corrected_fixed), self.corrected_where]
-        rows = [
-            ("Basis", self.basis),
-            ("Assumes", "; ".join(self.assumes)),
+        return _given(
             ("Witness", witness + (", as m -> oo" if is_path else "")),
             ("Fixed", _dependence(self.fixed, any("~" in v for v in self.printed.values()))),
-            *_proved(self.theorems),
             *(("Reading", f"{name}: {verdict}") for name, verdict in self.readings.items()),
             ("Open because", self.open_because),
+        )
+
+    @property
+    def repair_remarks(self) -> Remarks:
+        """The correction, the defences and what survives."""
+        if self.revised:
+            return _given(("Correction", self.remedy))
+        added = [_dependence(self.corrected_fixed), self.corrected_where]
+        rows = [
             ("Correction" if self.correction_checked else "Suggestion", self.correction),
             ("Provided", "; ".join(filter(None, added))),
         ]
         for defence in self.defences:
             outcome = "Tested" if defence.checked else "Argued", defence.outcome
             rows += [("Defence", defence.text), outcome]
-        return [(label, text) for label, text in [*rows, ("Survives", self.survives)] if text]
+        return _given(*rows, ("Survives", self.survives))
+
+    @property
+    def formal_remarks(self) -> Remarks:
+        """What Coq has checked. These texts are to be shown exactly as they are."""
+        if not self.theorems:
+            return []
+        rows = []
+        for theorem in self.theorems:
+            rows += [("Coq proves", f"{theorem.name}:\n{theorem.statement}")]
+            rows += [("In words", theorem.reading)]
+        axioms = {axiom.rpartition(".")[2] for theorem in self.theorems for axiom in theorem.axioms}
+        trusted = f"the standard library's: {', '.join(sorted(axioms))}" if axioms else "none"
+        return [*rows, ("Definitions", "theory/formal/coq/Statements.v"), ("Axioms", trusted)]
 
 
-def _proved(theorems: list[Theorem]) -> Iterator[tuple[str, str]]:
-    for theorem in theorems:
-        yield "Coq proves", f"{theorem.name}:\n{theorem.statement}"
-        yield "In words", theorem.reading
-    if theorems:
-        axioms = {axiom.rpartition(".")[2] for theorem in theorems for axiom in theorem.axioms}
-        yield "Definitions", "theory/formal/coq/Statements.v"
-        yield "Axioms", f"the standard library's: {', '.join(sorted(axioms))}" if axioms else "none"
+def _given(*rows: tuple[str, str | None]) -> Remarks:
+    return [(label, text) for label, text in rows if text]
 
 
 def _dependence(fixed: list[str], is_order: bool = False) -> str:

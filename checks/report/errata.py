@@ -1,38 +1,121 @@
-"""The claims that do not stand, for a referee's report: as Markdown and as LaTeX."""
+"""The findings, the constants and each claim that does not stand, as Markdown and as LaTeX."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from checks.inputs.printed import SINGLE
-from checks.report.entries import Entry, Papers
+from checks.report.causes import Finding
+from checks.report.certainty import of_verdicts
+from checks.report.entries import Entry, Remarks
+from checks.report.review import PaperReview, Review
+from checks.report.values import Value
+from theory.proof.notation import Style, in_unicode, typeset
 from theory.proof.rendering import escape_latex
 
-_LISTED = ("refuted", "unsupported", "ambiguous")
-_PREFACE = (
+_TERMS = (
     "Refuted: fails, under the paper's own definitions, in a case that it covers. Unsupported: "
     "does not follow or did not reproduce, with no counterexample. Ambiguous: readings of the text "
     "give different outcomes. Severity is slip (a constant or a word), proof (a step fails), "
-    "conjecture (a guess, offered as one, fails) or result (a stated result fails)."
+    "conjecture (a guess, offered as one, fails) or result (a stated result fails). No person or "
+    "proof assistant has verified a model-written proof."
 )
-_NONE = "No claim is refuted, unsupported or ambiguous."
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
-\usepackage{amsmath,amssymb}
-\addtolength{\textwidth}{3cm}\addtolength{\hoffset}{-1.5cm}
+\usepackage{amsmath,amssymb,array,longtable}
+\addtolength{\textwidth}{4cm}\addtolength{\hoffset}{-2cm}
+\setlength{\parindent}{0pt}\setlength{\parskip}{1ex}
 \sloppy
 \begin{document}"""
+_COLUMNS = {"constant": 0.21, "printed": 0.2, "derived": 0.23, "measured": 0.13, "verdict": 0.1}
+_LATEX = Style(escape_latex, r"\textsuperscript{{{}}}", r"\textsubscript{{{}}}")
 
 
-def _erratum(claim: Entry) -> tuple[str, list[tuple[str, str]]]:
-    """A heading, and texts under their labels."""
-    items = [("Claim", claim.statement)]
-    against = [item for item in claim.evidence if item.supports is False]
-    for name, *values in claim.value_rows:
-        if any(item.name == name for item in against):
-            labelled = zip(("printed", "derived", "measured"), values, strict=True)
-            text = "; ".join(f"{label} {value}" for label, value in labelled if value)
-            items.append(("Value", text if name == SINGLE else f"{name}: {text}"))
-    items += [(f"Evidence ({item.kind})", item.summary) for item in against]
-    return f"{claim.location} ({claim.id}): {claim.grade}", [*dict.fromkeys(items), *claim.remarks]
+class Verbatim(str):
+    """Text in which nothing is a formula: an id, a message or a statement in Coq."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Items:
+    rows: Remarks
+
+
+@dataclass(frozen=True)
+class Constants:
+    rows: list[list[str | Value]]
+
+
+Block = Heading | Items | Constants | str
+
+
+def _finding(number: int, finding: Finding) -> Iterator[Block]:
+    grade = finding.verdict + (f", {finding.severity}" if finding.severity else "")
+    survival = f" Evidence: {finding.survival.words}." if finding.survival else ""
+    yield Heading(3, f"{number}. {finding.title} ({finding.place}; {grade})")
+    rows = [
+        ("The paper says", finding.says),
+        ("What is true", finding.true),
+        ("But", finding.caveat),
+        ("How sure", finding.how_sure),
+        ("What survives", finding.survives and finding.survives + survival),
+        ("Claims", Verbatim(", ".join(finding.claims))),
+    ]
+    yield Items([row for row in rows if row[1]])
+
+
+def _findings(paper: PaperReview) -> Iterator[Block]:
+    for number, finding in enumerate(paper.findings, 1):
+        yield from _finding(number, finding)
+    if paper.successes:
+        yield Heading(3, "What stands")
+        yield Items([("Stands", f"{s.title} ({s.certainty.words}).") for s in paper.successes])
+
+
+def _erratum(claim: Entry) -> Iterator[Block]:
+    items = [("Claim before revision" if claim.revised else "Claim", claim.statement)]
+    for row in claim.value_rows:
+        if row.fails or row.original:
+            shown = {"the paper printed": row.original}
+            shown |= {"revised to" if row.original else "printed": row.printed}
+            shown |= {"derived": row.derived, "measured": row.measured}
+            text = "; ".join(f"{column} {value}" for column, value in shown.items() if value)
+            items.append(("Value", f"{row.label}: {text}"))
+    items += [(f"Evidence ({e.kind})", e.summary) for e in claim.evidence if e.supports is False]
+    items += [("How sure", of_verdicts([claim]).words)] if claim.basis else []
+    items += [("Assumes", Verbatim("; ".join(claim.assumes)))] if claim.assumes else []
+    formal = [(label, Verbatim(text)) for label, text in claim.formal_remarks]
+    yield Heading(3, Verbatim(f"{claim.location} ({claim.id}): {claim.grade}"))
+    yield Items([*dict.fromkeys(items), *claim.grounds_remarks, *formal, *claim.repair_remarks])
+
+
+def _blocks(review: Review) -> Iterator[Block]:
+    yield Heading(1, "Errata")
+    yield Verbatim(f"From {review.run}.")
+    for notice in review.notices:
+        yield Items([(notice.heading, Verbatim(t)) for t in [notice.text, *notice.items] if t])
+    for paper in review.papers:
+        yield Heading(2, f"Findings: {paper.title}")
+        yield f"{paper.verdict_on_results if paper.findings else review.no_failure} {paper.tally}"
+        yield from _findings(paper)
+    for paper in review.papers:
+        rows: list[list[str | Value]] = [
+            [
+                f"{claim.place}: {row.label}" + (" (revised)" if row.original else ""),
+                *(row.printed, row.true, row.measured, claim.verdict),
+            ]
+            for claim, row in paper.constants
+        ]
+        yield from (Heading(2, f"Constants: {paper.title}"), Constants(rows)) if rows else ()
+    for paper in review.papers:
+        failing = [paper.claim(id) for finding in paper.findings for id in finding.claims]
+        listed = [*filter(None, failing), *(c for c in paper.claims if c.verdict == "ambiguous")]
+        yield from (Heading(2, f"Claim by claim: {paper.title}"), _TERMS) if listed else ()
+        yield from (block for claim in listed for block in _erratum(claim))
 
 
 def escape_markdown(text: str) -> str:
@@ -40,24 +123,55 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|#&~$])", r"\\\1", " ".join(text.split()))
 
 
-def as_markdown(papers: Papers) -> str:
-    blocks = []
-    for title, claims in papers:
-        errata = [_erratum(claim) for claim in claims if claim.verdict in _LISTED]
-        blocks += [f"# Errata: {escape_markdown(title)}", _PREFACE if errata else _NONE]
-        for heading, items in errata:
-            lines = [f"- **{label}.** {escape_markdown(text)}" for label, text in items]
-            blocks += [f"## {escape_markdown(heading)}", "\n".join(lines)]
-    return "\n\n".join(blocks) + "\n"
+def _markdown(block: Block) -> str:
+    def text(content: str | Value) -> str:
+        return escape_markdown(
+            content if isinstance(content, Verbatim) else in_unicode(str(content))
+        )
+
+    match block:
+        case Heading():
+            return f"{'#' * block.level} {text(block.text)}"
+        case Items():
+            return "\n".join(f"- **{label}.** {text(content)}" for label, content in block.rows)
+        case Constants():
+            rows = [_COLUMNS, ["---"] * len(_COLUMNS), *(map(text, row) for row in block.rows)]
+            return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return text(block)
 
 
-def as_latex(papers: Papers) -> str:
-    lines = [_PREAMBLE]
-    for title, claims in papers:
-        errata = [_erratum(claim) for claim in claims if claim.verdict in _LISTED]
-        lines += [rf"\section*{{Errata: {escape_latex(title)}}}", _PREFACE if errata else _NONE]
-        for heading, items in errata:
-            lines += [rf"\subsection*{{{escape_latex(heading)}}}", r"\begin{description}"]
-            lines += [rf"\item[{label}.] {escape_latex(text)}" for label, text in items]
-            lines.append(r"\end{description}")
-    return "\n".join([*lines, r"\end{document}"]) + "\n"
+def markdown_findings(paper: PaperReview) -> list[str]:
+    return list(map(_markdown, _findings(paper)))
+
+
+def as_markdown(review: Review) -> str:
+    return "\n\n".join(map(_markdown, _blocks(review))) + "\n"
+
+
+def _in_latex(content: str | Value) -> str:
+    if isinstance(content, Value) and content.latex:
+        return f"${content.latex}$" + (f" ({_in_latex(content.case)})" if content.case else "")
+    return escape_latex(content) if isinstance(content, Verbatim) else typeset(str(content), _LATEX)
+
+
+def _latex(block: Block) -> str:
+    match block:
+        case Heading():
+            return rf"\{'sub' * (block.level - 1)}section*{{{_in_latex(block.text)}}}"
+        case Items():
+            items = [rf"\item[{label}.] {{}}{_in_latex(content)}" for label, content in block.rows]
+            return "\n".join(
+                [r"\begin{description}\setlength{\itemsep}{0pt}", *items, r"\end{description}"]
+            )
+        case Constants():
+            ragged = r">{\raggedright\arraybackslash}"
+            widths = "".join(rf"{ragged}p{{{share}\textwidth}}" for share in _COLUMNS.values())
+            head = rf"\begin{{longtable}}{{{widths}}}" + " & ".join(_COLUMNS) + r"\\\hline\endhead"
+            rows = ["{}" + " & ".join(map(_in_latex, row)) + r"\\[1ex]" for row in block.rows]
+            return "\n".join([head, *rows, r"\end{longtable}"])
+    return _in_latex(block)
+
+
+def as_latex(review: Review) -> str:
+    body = "\n\n".join(map(_latex, _blocks(review)))
+    return f"% From {review.run}\n{_PREAMBLE}\n{body}\n\\end{{document}}\n"

@@ -1,12 +1,13 @@
-"""The manual's findings page, from an audit's JSON. It holds no figure that a rerun could move."""
+"""The manual's findings page, from an audit's JSON."""
 
 import json
 import sys
 from pathlib import Path
 
-from checks.report.entries import Entry, Papers, read_papers
+from checks.report.entries import Entry
 from checks.report.errata import escape_markdown as text
-from checks.report.overview import key_failures, tally
+from checks.report.errata import markdown_findings
+from checks.report.review import Review, read_review
 
 _PREFACE = """# Findings
 
@@ -19,20 +20,14 @@ def _row(claim: Entry) -> str:
     return f"| `{claim.id}` | {' | '.join(cells)} |"
 
 
-def findings_page(papers: Papers) -> str:
+def findings_page(review: Review) -> str:
     blocks = [_PREFACE]
-    for title, claims in papers:
-        blocks += [f"## {text(title)}", tally(claims)]
-        blocks += [
-            f"**{text(claim.location)}** (`{claim.id}`) is {claim.verdict}. "
-            f"*Correction:* {text(claim.correction)} *What survives:* {text(claim.survives)}"
-            for claim in key_failures(claims)
-            if claim.correction and claim.survives
-        ]
+    for paper in review.papers:
+        blocks += [f"## {text(paper.title)}", paper.tally, *markdown_findings(paper)]
         header = ["| claim | place | statement | verdict | basis |", "|---|---|---|---|---|"]
-        blocks.append("\n".join([*header, *map(_row, claims)]))
+        blocks += ["### Every claim", "\n".join([*header, *map(_row, paper.claims)])]
     return "\n\n".join(blocks)
 
 
 if __name__ == "__main__":
-    print(findings_page(read_papers(json.loads(Path(sys.argv[1]).read_bytes()))))
+    print(findings_page(read_review(json.loads(Path(sys.argv[1]).read_bytes()))))

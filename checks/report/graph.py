@@ -9,7 +9,7 @@ import networkx as nx
 from checks.engine.findings import FAILING, STANDING
 from checks.report.entries import Entry
 
-BOX_HEIGHT, ROW, GAP, CHARACTER = 24, 32, 56, 7.4  # pixels; the labels are monospaced
+BOX_HEIGHT, ROW, GAP, CHARACTER = 36, 44, 40, 7.4  # pixels; the labels are monospaced
 
 Point = tuple[float, float]
 
@@ -64,7 +64,7 @@ def lay_out(claims: list[Entry]) -> Layout | None:
     graph = _downstream(claims)
     if not graph:
         return None
-    box_width = CHARACTER * max(map(len, graph)) + 16
+    box_width = CHARACTER * max(len("unsupported"), *map(len, graph)) + 16
     column = {id: i for i, ids in enumerate(nx.topological_generations(graph)) for id in ids}
     # An edge takes an empty slot in each column that it skips, so it never runs behind a box.
     stops = {

@@ -1,86 +1,72 @@
 """The audit as one HTML file that needs no network."""
 
-import base64
-import html
-import io
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from xml.etree import ElementTree
-
-import jinja2
-import sympy as sp
-from latex2mathml.converter import convert_to_element
-from markupsafe import Markup
 
 from checks.engine.audit import Audit
-from checks.inputs.printed import SINGLE
-from checks.report import errata, overview
+from checks.report import certainty, errata, graph
 from checks.report.commands import rerun_commands
-from checks.report.document import document
-from checks.report.entries import Papers, read_papers
+from checks.report.document import Beside, document
+from checks.report.figures import Image, draw
 from checks.report.folder import report_folder
-from checks.report.graph import BOX_HEIGHT, curve_through, lay_out
-from theory.proof.rendering import lead_in
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-_UNSAFE_ATTRIBUTES = ("href", "style", "class")
+from checks.report.markup import templates, written_proofs
+from checks.report.review import Review, counted, read_review
+from theory.formal.record import SOURCES
+from theory.proof.rendering import latex_of, lead_in
 
 
-def _mathml(expression: sp.Basic) -> Markup:
-    """MathML, which browsers typeset without scripts or web fonts."""
-    root = convert_to_element(sp.latex(expression))
-    root.set("displaystyle", "true")
-    # The library's own serialiser unescapes everything, a symbol named <script> included.
-    for element in root.iter():
-        element.text = element.text and html.unescape(element.text)
-        element.attrib = {k: v for k, v in element.items() if k not in _UNSAFE_ATTRIBUTES}
-    return Markup(ElementTree.tostring(root, encoding="unicode", short_empty_elements=False))
+@dataclass(frozen=True)
+class _Attached:
+    """What the page shows of a claim beyond its JSON. A figure that failed is the reason."""
+
+    commands: list[str]
+    derivation: int | None
+    figure: Image | str | None
 
 
-def _data_address(figure: "Figure") -> str:
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=110, bbox_inches="tight")
-    return f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
-
-
-def _page(audit: Audit, data: dict[str, Any], papers: Papers, path: Path | None) -> str:
+def _page(audit: Audit, review: Review, options: Sequence[str]) -> str:
     # Several claims share a derivation or a figure: each is made, and stored, once.
     derivations = {d: d() for d in dict.fromkeys(c.derivation for c in audit.results) if d}
-    drawn = {f: _data_address(f()) for f in dict.fromkeys(c.figure for c in audit.results) if f}
-    figures = list(dict.fromkeys(drawn.values()))
-    links = {
-        claim.full_id: {
-            "commands": rerun_commands(result, path),
-            "derivation": list(derivations).index(claim.derivation) if claim.derivation else None,
-            "figure": figures.index(drawn[claim.figure]) if claim.figure else None,
-        }
+    files = {claim.figure: claim.file for claim in audit.results if claim.figure}
+    drawn = {make: draw(make, file) for make, file in files.items()}
+    attached = {
+        claim.full_id: _Attached(
+            rerun_commands(result, options),
+            list(derivations).index(claim.derivation) + 1 if claim.derivation else None,
+            drawn[claim.figure] if claim.figure else None,
+        )
         for claim, result in audit.results.items()
     }
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("checks.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"overview": overview, "SINGLE": SINGLE, "links": links}
-    environment.globals |= {"mathml": _mathml, "lead_in": lead_in, "lay_out": lay_out}
-    environment.globals |= {"curve_through": curve_through, "BOX_HEIGHT": BOX_HEIGHT}
-    return environment.get_template("report.html").render(
-        run=data, papers=papers, derivations=list(derivations.values()), figures=figures
-    )
+    claims = [claim for paper in review.papers for claim in paper.claims]
+    assumed = [name for claim in claims for item in claim.evidence for name in item.assumes]
+    assumed += [name for each in derivations.values() for name in each.grounds.assumes]
+    formal = [claim for claim in claims if claim.theorems]
+    environment = templates()
+    environment.globals |= {
+        "review": review,
+        "claims": claims,
+        "attached": attached,
+        "derivations": list(derivations.values()),
+        "images": list(dict.fromkeys(each for each in drawn.values() if isinstance(each, Image))),
+        "proofs": written_proofs(assumed),
+        "formal": formal,
+        "statements": (SOURCES / "Statements.v").read_text(encoding="utf-8") if formal else "",
+    }
+    environment.globals |= {"certainty": certainty, "graph": graph, "counted": counted}
+    environment.globals |= {"latex_of": latex_of, "lead_in": lead_in}
+    return environment.get_template("report.html").render()
 
 
-def write_report(audit: Audit, out: Path, path: Path | None = None) -> list[Path]:
-    """The page and both errata. `path` is where a user's own claims came from."""
-    data = document(audit)
-    papers = read_papers(data)
+def write_report(
+    audit: Audit, out: Path, options: Sequence[str] = (), beside: Beside = None
+) -> list[Path]:
+    """The page and both errata. `options` are the arguments that repeat this run."""
+    review = read_review(document(audit, beside))
     files = {
-        "index.html": _page(audit, data, papers, path),
-        "errata.md": errata.as_markdown(papers),
-        "errata.tex": errata.as_latex(papers),
+        "index.html": _page(audit, review, options),
+        "errata.md": errata.as_markdown(review),
+        "errata.tex": errata.as_latex(review),
     }
     encoded = {name: text.encode(errors="backslashreplace") for name, text in files.items()}
     return report_folder(out).write(encoded)

@@ -1,21 +1,15 @@
 """A scan as lines for the terminal, as a page, and as a starter file of claims."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
-
-import jinja2
-from latex2mathml.converter import convert_to_element
-from markupsafe import Markup, escape
 
 from checks.inputs.files import OutputFolder
+from checks.report.markup import templates
 from checks.tools.scan.tool import Relation, Scan
 
 FILES = ("scan.html", "open_claims.py")
-_SAFE_ATTRIBUTES = {"mathvariant", "stretchy", "fence", "form", "linethickness", "accent"}
 _MOST_REASONS = 4
 _CLAIMS = '''"""The relations that `ntk-audit scan` left open. Give each its evidence, or delete it.
 
@@ -72,24 +66,6 @@ def lines(scan: Scan) -> Iterator[str]:
         yield printable(f"{count:>6}  {reason}")
 
 
-def _typeset(latex: str) -> Markup:
-    try:
-        root = convert_to_element(latex)
-    except Exception:  # the converter has an exception of its own for each kind of bad LaTeX
-        return Markup("<code>{}</code>").format(latex)
-    root.attrib = {}
-    for element in root.iter():  # the library's own serialiser would unescape a paper's text
-        element.text = element.text and html.unescape(element.text)
-        element.attrib = {k: v for k, v in element.items() if k in _SAFE_ATTRIBUTES}
-    root.set("displaystyle", "true")
-    return Markup(ElementTree.tostring(root, encoding="unicode", short_empty_elements=False))
-
-
-def _prose(text: str) -> Markup:
-    parts = enumerate(text.split("$"))
-    return Markup("").join(_typeset(part) if n % 2 else escape(part) for n, part in parts)
-
-
 def scan_folder(out: Path) -> OutputFolder:
     """Refuses a folder in which a scan would replace someone's file."""
     folder = OutputFolder(out, lambda _: False)
@@ -98,14 +74,8 @@ def scan_folder(out: Path) -> OutputFolder:
 
 
 def write_scan(scan: Scan, folder: OutputFolder) -> list[Path]:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("checks.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    page = environment.get_template("scan.html").render(
-        scan=scan, summary=summary(scan), details=details, typeset=_typeset, prose=_prose
-    )
+    template = templates().get_template("scan.html")
+    page = template.render(scan=scan, summary=summary(scan), details=details)
     claims = _CLAIMS.format(title=scan.paper) + "".join(
         _CLAIM.format(n=n, place=r.place, source=r.source, reason=r.reason)
         for n, r in enumerate(scan.having("open"), 1)

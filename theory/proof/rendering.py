@@ -5,7 +5,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Callable
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import attrgetter
 from typing import Any
 
@@ -14,14 +14,11 @@ import sympy as sp
 from sympy.printing.pretty.pretty import PrettyPrinter
 
 from theory.derivation import Derivation, Step
+from theory.proof.notation import GREEK
 from theory.proof.output import escape_unencodable, printable
 from theory.proof.written import proof_text
 
 WIDTH = 100
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-)
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
     | {
@@ -36,17 +33,30 @@ _LATEX_ESCAPES = str.maketrans(
     }
     | {"≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "→": r"$\to$", "∞": r"$\infty$"}
     | {"−": "$-$", "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''"}
-    | {
-        letter: rf"$\{name}$"
-        for letter, name in zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK.split(), strict=True)
-    }
+    | {"≲": r"$\lesssim$", "≳": r"$\gtrsim$", "≠": r"$\ne$", "√": r"$\surd$", "·": r"$\cdot$"}
+    | {letter: rf"$\{name}$" for name, letter in GREEK.items()}
 )
 
 
 def escape_latex(text: str) -> str:
     """Text that LaTeX prints as typed; a character that pdfLaTeX lacks, as its code point."""
-    escaped = " ".join(text.split()).translate(_LATEX_ESCAPES)
+    escaped = re.sub(r"\s+", " ", text).translate(_LATEX_ESCAPES)
     return re.sub("[^ -~À-ÿ]", lambda missing: f"(U+{ord(missing[0]):04X})", escaped)
+
+
+def latex_of(expression: sp.Basic) -> str:
+    """SymPy copies a name into LaTeX as it is, so that one such as err% would hide all after it."""
+
+    def is_unsafe(name: str) -> bool:
+        depths = list(accumulate((c == "{") - (c == "}") for c in name))
+        return "&" in name or name.endswith("\\") or min(depths, default=0) < 0 or any(depths[-1:])
+
+    names = {
+        symbol: re.sub("[&{}]", r"\\\g<0>", symbol.name.replace("\\", r"\backslash "))
+        for symbol in expression.atoms(sp.Symbol)
+        if is_unsafe(symbol.name)
+    }
+    return re.sub(r"(?<!\\)[%#$]", r"\\\g<0>", sp.latex(expression, symbol_names=names))
 
 
 def lead_in(step: Step) -> str:
@@ -104,7 +114,7 @@ def as_latex(derivation: Derivation) -> str:
     """A fragment that needs the amsmath and amssymb packages."""
 
     def display(lead: str, expression: sp.Basic) -> str:
-        return rf"\[ \text{{{escape_latex(lead)}}}\ {sp.latex(expression)} \]"
+        return rf"\[ \text{{{escape_latex(lead)}}}\ {latex_of(expression)} \]"
 
     lines = [rf"\section*{{{escape_latex(derivation.title)}}}"]
     for section, steps in groupby(derivation.steps, attrgetter("section")):
@@ -121,7 +131,7 @@ def as_latex(derivation: Derivation) -> str:
 
 def as_json(derivation: Derivation) -> dict[str, Any]:
     def forms(expression: sp.Basic) -> dict[str, str]:
-        return {"expression": str(expression), "latex": sp.latex(expression)}
+        return {"expression": str(expression), "latex": latex_of(expression)}
 
     def entry(step: Step) -> dict[str, Any]:
         words = {"section": step.section, "label": step.label, "reason": step.reason}

@@ -1,5 +1,6 @@
 """Written proofs. Each lies beside the module of the result that it proves, and ships with it."""
 
+import re
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
@@ -13,7 +14,11 @@ def written_proof(module_file: str) -> str:
     return page.relative_to(_ROOT).as_posix()
 
 
+def is_shipped_proof(name: str) -> bool:
+    """Whether something assumed is one of this package's written proofs, and not a theorem."""
+    return bool(re.fullmatch(r"theory(/\w+)+\.md", name)) and (_ROOT / name).is_file()
+
+
 def proof_text(name: str) -> str | None:
     """The Markdown of a written proof, or None if the name is that of a cited theorem."""
-    page = _ROOT / name
-    return page.read_text(encoding="utf-8") if name.endswith(".md") and page.is_file() else None
+    return (_ROOT / name).read_text(encoding="utf-8") if is_shipped_proof(name) else None

@@ -11,6 +11,7 @@ paper = Paper(
     "A Function-Space Dichotomy for Compositional Learning",
     printed=_HERE / "printed.toml",
     verdicts=_HERE / "verdicts.toml",
+    findings=_HERE / "findings.toml",
     order=[
         *("arccos", "ntk", "spectrum", "eq1", "remark7", "class", "sawtooth", "lemma1", "krr"),
         *("prop1", "theorem2", "remark3", "theorem4", "remark5", "corollary1", "table1"),

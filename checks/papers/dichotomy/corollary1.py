@@ -101,6 +101,13 @@ def _defend_the_setting(evidence: Evidence, run: pd.DataFrame) -> None:
     last, integral = (
         corollary1.last_depth_met(ERROR, KERNEL_DEPTH, each) for each in (1, math.tau)
     )
+    evidence.derived(
+        last,
+        f"The last L at which the printed bound is met, with c = 1, D = {KERNEL_DEPTH} and a mean "
+        f"squared error of {ERROR}",
+        name="last-depth-met",
+        by=ridge_rate.derive(),
+    )
     evidence.defence(
         "The noise is sigma = R = 6L, far more than in a small experiment.",
         outcome=f"Then n is of order L^2 2^L. With c = 1, D = {KERNEL_DEPTH} and a mean squared "

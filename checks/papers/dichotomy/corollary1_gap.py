@@ -51,8 +51,8 @@ def ratio(evidence: Evidence) -> None:
 @paper.claim(
     "corollary1.exponential",
     "Corollary 1; title",
-    "On the sawtooth, at a fixed kernel depth and any fixed error under the target's variance, the "
-    "gap between ridge regression and the minimax floor is exponential in L.",
+    "On the sawtooth, the gap between ridge regression and the minimax floor is exponential in L "
+    "(read: at a fixed kernel depth, and any fixed error under the target's variance).",
     depends_on=["eq1.decay", "corollary1.floor"],
     derivation=corollary1.derive,
     figure=ridge_evidence.samples_figure,

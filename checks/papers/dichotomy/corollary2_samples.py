@@ -23,8 +23,9 @@ NOISY = [*BANDS, sigma >= 1, epsilon <= sp.Rational(1, 4)]
 @paper.claim(
     "corollary2.krr",
     "Corollary 2",
-    "With no frequency above K in the target, ridge regression needs O(K^2/(D epsilon)^2) samples "
-    "(read: with the best ridge, and a fixed noise level at least as large as the target).",
+    "On a small network with no frequency above a constant K, ridge regression needs O(K^2/(D "
+    "epsilon)^2) samples (read: with the best ridge, and a fixed noise level at least as large as "
+    "the target).",
     # It fails at a fixed depth, where the norm bound is right, so that slip is not its cause.
     depends_on=["corollary2.bandwidth", "eq1.decay"],
     derivation=corollary2.derive,
@@ -120,8 +121,8 @@ def _defend_the_rate(evidence: Evidence) -> None:
 @paper.claim(
     "corollary2.no-gap",
     "Section 5, before Corollary 2",
-    "For a small network with no frequency above K, ridge regression and the best estimator both "
-    "need a number of samples that is polynomial in K.",
+    "For a network of size polynomial in a constant K, with no frequency above K, ridge "
+    "regression and the best estimator both need a number of samples that is polynomial in K.",
     depends_on=["eq1.decay", "theorem2.upper"],
     derivation=corollary2.derive,
 )

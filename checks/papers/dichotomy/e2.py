@@ -94,8 +94,8 @@ def _broken_line_error(frequency: int, width: int) -> float:
 @paper.claim(
     "e2.floor",
     "Sections 6 and 14, E2",
-    "The trained network's error of about 1e-7 is its approximation floor, which lies below the "
-    "statistical error.",
+    "The trained network reaches its approximation floor, which lies below the statistical error "
+    "(read: its error of about 1e-7 at n = 5000 is that floor).",
     derivation=approximation.derive,
 )
 def floor(evidence: Evidence) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from checks.engine import Evidence
 from checks.papers.dichotomy import paper
@@ -37,7 +37,7 @@ def trend(curves: pd.DataFrame, *, power: bool = True) -> Trend:
     x, y = np.tile(x - x.mean(), curves.shape[1]), (curves - curves.mean()).to_numpy().ravel("F")
     slope = x @ y / (x @ x)
     residual, freedom = np.sum((y - slope * x) ** 2), curves.size - curves.shape[1] - 1
-    margin = stats.t.ppf(0.975, freedom) * np.sqrt(residual / freedom / (x @ x))
+    margin = scipy.stats.t.ppf(0.975, freedom) * np.sqrt(residual / freedom / (x @ x))
     return Trend(slope, slope - margin, slope + margin, residual)
 
 

@@ -41,8 +41,8 @@ def _against_plateau(evidence: Evidence, error: float, summary: str, depth: int)
 @paper.claim(
     "e3a.plateau",
     "Section 6, E3a",
-    "From about L = 5 on, no network trained from random weights recovers the sawtooth: they end "
-    "near 1/12, the error of the best constant.",
+    "From about L = 5 on, none of the configurations tried, trained from random weights, recovers "
+    "the sawtooth: they end near 1/12, the error of the best constant.",
     depends_on=["e3a.variance"],
     figure=_FIGURE,
 )

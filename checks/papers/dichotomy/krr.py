@@ -16,8 +16,8 @@ _STANDARD_ERRORS = 4
 @paper.claim(
     "krr.sample-complexity",
     "Section 3",
-    "A target's sample complexity, the least n at which some estimator over a class reaches a "
-    "given error on it, measures how hard it is to learn.",
+    "A target's sample complexity is the least n at which some estimator over a class reaches a "
+    "given error on it (read: as a measure of how hard it is to learn).",
     derivation=corollary1.derive,
 )
 def sample_complexity(evidence: Evidence) -> None:

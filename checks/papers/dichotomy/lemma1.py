@@ -69,7 +69,7 @@ def frequency(evidence: Evidence) -> None:
 @claim(
     "lemma1.series",
     statement="Beside its mean 1/2, the sawtooth has only the cosines at odd multiples j of its "
-    "true fundamental, with the amplitudes -4/(pi j)^2.",
+    "fundamental, with the amplitudes -4/(pi j)^2 (read: with the frequency corrected to 2^L).",
     depends_on=["sawtooth.peaks"],
 )
 def series(evidence: Evidence) -> None:
@@ -89,7 +89,8 @@ def series(evidence: Evidence) -> None:
 
 @claim(
     "lemma1.coefficient",
-    statement="The Fourier coefficient at the true fundamental has the size 2/pi^2.",
+    statement="The Fourier coefficient at the fundamental has the size 2/pi^2 (read: with the "
+    "frequency corrected to 2^L).",
     depends_on=["sawtooth.peaks"],
 )
 def coefficient(evidence: Evidence) -> None:
@@ -140,7 +141,8 @@ def norm(evidence: Evidence) -> None:
 
 @claim(
     "lemma1.delta",
-    statement="The coefficient at the true fundamental holds the share 12/pi^4 of the energy.",
+    statement="The coefficient at the fundamental holds the share 12/pi^4 of the energy (read: "
+    "with the frequency corrected to 2^L).",
     depends_on=["lemma1.coefficient", "lemma1.norm"],
 )
 def delta(evidence: Evidence) -> None:

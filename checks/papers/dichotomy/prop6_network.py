@@ -55,7 +55,8 @@ def network(evidence: Evidence) -> None:
 @paper.claim(
     "prop6.gap",
     "Proposition 6",
-    "The gap between the samples that KRR and the networks need on a parity is exponential in k.",
+    "The gap between the samples that KRR and the networks need on a parity is exponential in k "
+    "(read: as a ratio of sample sizes, where the paper fixes the budget).",
     depends_on=["prop6.samples", "prop6.network"],
     derivation=parity_gap.derive,
 )

@@ -14,8 +14,8 @@ from theory.symbols import L
 @paper.claim(
     "remark5.sufficient",
     "Remark 5; abstract",
-    "At a fixed error, the gap is exponential whenever a compact network has an exponentially high "
-    "frequency.",
+    "The gap is exponential whenever a compact network has an exponentially high frequency (read: "
+    "at a fixed error).",
     depends_on=["eq1.decay", "theorem2.upper"],
     derivation=remark5.derive,
 )

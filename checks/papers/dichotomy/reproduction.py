@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from checks.engine import Evidence
 from checks.papers.dichotomy.experiments import e2, e3b
@@ -39,7 +39,7 @@ def scatter_factor(cells: pd.DataFrame) -> float:
     `cells` are rows of `restarts.medians`, whose logs are taken to share one deviation.
     """
     variance = np.log(cells[["lowest", "median", "highest"]]).var(axis=1).mean()
-    margin = stats.t.ppf(0.975, 2 * len(cells)) * math.sqrt(2 * _MEDIAN_VARIANCE * variance)
+    margin = scipy.stats.t.ppf(0.975, 2 * len(cells)) * math.sqrt(2 * _MEDIAN_VARIANCE * variance)
     return min(math.exp(margin), ORDER_FACTOR)
 
 

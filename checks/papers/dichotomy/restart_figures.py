@@ -1,22 +1,26 @@
 """Figures of the kernel-against-network experiments: the median and the range of the runs."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from checks.papers.dichotomy.restarts import medians
+from checks.sweeps import new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _STYLES = {"kernel": ("NTK ridge regression", "C0", "o"), "network": ("trained network", "C1", "s")}
 
 
 def draw_learning_curves(
     frame: pd.DataFrame, target: Sequence[str], name: Callable[..., str], title: str
-) -> Figure:
+) -> "Figure":
     """Test error against n, in a panel for each target. `name` takes the target's settings."""
     targets = frame.groupby(list(target))
-    figure = Figure(figsize=(1.5 + 2.9 * len(targets), 3.8), layout="constrained")
+    figure = new_figure(1.5 + 2.9 * len(targets), 3.8)
     panels = figure.subplots(1, len(targets), sharey=True, squeeze=False)[0]
     for axes, (settings, rows) in zip(panels, targets, strict=True):
         for method, curve in medians(rows, ["n"]).reset_index().groupby("method"):
@@ -35,7 +39,7 @@ def draw_learning_curves(
     return figure
 
 
-def plot_variants(axes: Axes, frame: pd.DataFrame) -> None:
+def plot_variants(axes: "Axes", frame: pd.DataFrame) -> None:
     """One line for each variant and method: the median test error and the range of the runs."""
     summary = medians(frame, ["variant"]).reset_index()
     for method, rows in summary.groupby("method"):
@@ -48,11 +52,11 @@ def plot_variants(axes: Axes, frame: pd.DataFrame) -> None:
     axes.grid(alpha=0.3)
 
 
-def draw_variants(frame: pd.DataFrame, problem: Sequence[str]) -> Figure:
+def draw_variants(frame: pd.DataFrame, problem: Sequence[str]) -> "Figure":
     """A panel of variants for each problem."""
     problems = frame.groupby(list(problem))
     variants = sorted(set(frame["variant"]))
-    figure = Figure(figsize=(2.5 + 2.6 * len(problems), 4), layout="constrained")
+    figure = new_figure(2.5 + 2.6 * len(problems), 4)
     panels = figure.subplots(1, len(problems), sharex=True, sharey=True, squeeze=False)[0]
     panels[0].yaxis.update_units(variants)
     panels[0].invert_yaxis()

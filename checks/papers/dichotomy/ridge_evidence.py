@@ -7,6 +7,7 @@ import pandas as pd
 import sympy as sp
 from hypothesis import strategies as st
 
+import numerics
 from checks.engine import Evidence
 from checks.papers.dichotomy.experiments.sawtooth import EXPERIMENT
 from checks.papers.dichotomy.experiments.sawtooth.regimes import REGIMES, spectrum
@@ -16,7 +17,6 @@ from numerics.curves.equispaced import EquispacedRisk
 from numerics.curves.measured import Trials, circle_sampler
 from numerics.fourier.expansion import expand_function
 from numerics.kernels import NTK, Kernel
-from numerics.ridge import KernelRidge
 from numerics.spectra import circle_spectrum
 from numerics.targets import CircleTarget, Sawtooth
 from theory.bounds import Bound
@@ -98,7 +98,9 @@ def tie_lower_bound(evidence: Evidence) -> None:
     def share_obeys(size: int, frequency: int, ridge: float) -> bool:
         theta = evidence.rng.uniform(0, 2 * np.pi, size)
         wave = np.column_stack([np.cos(frequency * theta), np.sin(frequency * theta)])
-        fit = KernelRidge(SHALLOW, ridge).fit(np.column_stack([np.cos(theta), np.sin(theta)]), wave)
+        fit = numerics.KernelRidge(SHALLOW, ridge).fit(
+            np.column_stack([np.cos(theta), np.sin(theta)]), wave
+        )
         share = spectrum(2).head[frequency] * float((fit.dual_coef_ * wave).sum())
         return share <= at_depth_two(
             ridge_lower.learned_share(), {shrinkage.k_star: frequency, n: size}

@@ -88,8 +88,8 @@ def kink(evidence: Evidence) -> None:
 @paper.claim(
     "spectrum.one-endpoint",
     "Section 10, step 2",
-    "If a kernel's first fractional power at u = 1 - t is t^nu, that alone gives all its "
-    "eigenvalues the order k^(1 - d - 2 nu).",
+    "If a kernel is smooth on (-1, 1), and its first fractional power at u = 1 - t is t^nu, its "
+    "eigenvalues have the order k^(1 - d - 2 nu).",
     derivation=eq1.derive,
 )
 def one_endpoint(evidence: Evidence) -> None:

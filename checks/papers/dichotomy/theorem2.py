@@ -67,7 +67,8 @@ def _measure_the_rate(evidence: Evidence, rate: sp.Expr) -> None:
 @paper.claim(
     "theorem2.upper",
     "Theorem 2",
-    "The minimax risk of the class is at most C L^2 w^2 R^2 log(L w n)/n, for an absolute C.",
+    "With Gaussian noise of the order of R, and n >= L^2 w^2 log(L w), the minimax risk of the "
+    "class is at most C L^2 w^2 R^2 log(L w n)/n, for an absolute C.",
     depends_on=["theorem2.u1", "theorem2.u2", "theorem2.u3", "theorem2.u4"],
     derivation=minimax_upper.derive,
 )
@@ -119,7 +120,8 @@ def _measure_regressogram(evidence: Evidence, width: int) -> None:
 @paper.claim(
     "theorem2.lower",
     "Theorem 2",
-    "The minimax risk of the class is at least c L w^2 R^2/n, for an absolute c > 0.",
+    "With Gaussian noise of the order of R, and n >= L^2 w^2 log(L w), the minimax risk of the "
+    "class is at least c L w^2 R^2/n, for an absolute c > 0.",
     depends_on=["theorem2.l1", "theorem2.l2", "theorem2.l3", "theorem2.l4"],
     derivation=counterexamples.derive,
 )
@@ -184,8 +186,9 @@ def lower(evidence: Evidence) -> None:
 @paper.claim(
     "theorem2.tightness",
     "Abstract, Theorem 2, Section 8",
-    "The minimax risk lies between L w^2 R^2/n and L^2 w^2 R^2/n, logarithms aside, which pins it "
-    "down to one factor of L.",
+    "With Gaussian noise of the order of R, and n >= L^2 w^2 log(L w), the minimax risk lies "
+    "between L w^2 R^2/n and L^2 w^2 R^2/n, logarithms aside, which pins it down to one factor of "
+    "L.",
     depends_on=["theorem2.upper", "theorem2.lower"],
     derivation=counterexamples.derive,
 )

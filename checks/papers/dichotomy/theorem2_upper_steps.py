@@ -49,8 +49,8 @@ def _positive_class_agrees(points: int, radius: float) -> bool:
 @paper.claim(
     "theorem2.u2",
     "Section 11.1, step U2",
-    "A class of VC dimension V with values in [-R, R] has Rademacher complexity O(R sqrt(V "
-    "log(n)/n)).",
+    "A class of VC dimension V with values in [-R, R] has empirical Rademacher complexity O(R "
+    "sqrt(V log(n)/n)).",
     depends_on=["theorem2.u1"],
     derivation=theorem2.derive,
 )
@@ -90,7 +90,8 @@ def rademacher(evidence: Evidence) -> None:
 @paper.claim(
     "theorem2.u3",
     "Section 11.1, step U3",
-    "By contraction, the squared losses have at most 4R times the class's Rademacher complexity.",
+    "For |y| <= R the squared loss is 4R-Lipschitz. So, by contraction, the losses in the "
+    "theorem's noisy model have at most 4R times the class's Rademacher complexity.",
     depends_on=["theorem2.u2"],
     derivation=theorem2.derive,
 )
@@ -174,7 +175,8 @@ def _worst_fit_is_within_the_bound(size: int, rng: np.random.Generator) -> bool:
 @paper.claim(
     "theorem2.u4.noiseless",
     "Section 11.1, step U4",
-    "With no noise, ERM over a VC class has risk of order R^2 V/n, logarithms aside.",
+    "With no noise and a target in the class, ERM over a VC class has risk of order R^2 V/n, "
+    "logarithms aside.",
     depends_on=["theorem2.u1"],
     derivation=vc_bounds.derive,
 )

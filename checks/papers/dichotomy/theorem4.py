@@ -2,9 +2,9 @@
 
 from functools import partial
 
+import scipy
 import sympy as sp
 from hypothesis import strategies as st
-from scipy.stats import norm
 
 from checks.engine import Evidence
 from checks.papers.dichotomy import paper, ridge_evidence
@@ -87,7 +87,7 @@ def ball_risk(evidence: Evidence) -> None:
 
     def best_test_obeys(size: int, noise: float, radius: float) -> bool:
         gap = min(radius, noise / size**0.5)
-        bayes_risk = (gap / 2) ** 2 * norm.cdf(-gap * size**0.5 / (2 * noise))
+        bayes_risk = (gap / 2) ** 2 * scipy.stats.norm.cdf(-gap * size**0.5 / (2 * noise))
         return bayes_risk >= two_points.subs({mu_0: 1, N: radius**2, sigma: noise, n: size})
 
     scales = st.floats(0.01, 100)

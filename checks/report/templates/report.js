@@ -1,36 +1,78 @@
 const filters = document.getElementById("filters");
 const claims = [...document.querySelectorAll(".claim")];
+const links = [...document.querySelectorAll("a[href^='#']")];
 
-function applyFilters() {
-  const wanted = [...new FormData(filters)].filter(([, value]) => value);
-  for (const claim of claims) {
-    claim.hidden = !wanted.every(([field, value]) => claim.dataset[field] === value);
-  }
+const chosen = () => Object.fromEntries(new FormData(filters));
+
+function filter(wanted) {
+  for (const select of filters.querySelectorAll("select")) select.value = wanted[select.name] ?? "";
+  const tests = Object.entries(chosen()).filter(([, value]) => value);
+  for (const claim of claims) claim.hidden = !tests.every(([name, value]) => claim.dataset[name] === value);
   const shown = claims.filter((claim) => !claim.hidden).length;
   document.getElementById("count").textContent = `${shown} of ${claims.length}`;
 }
 
-function openClaim(hash) {
-  const claim = claims.find((candidate) => `#${candidate.id}` === decodeURIComponent(hash));
-  if (!claim) return;
-  if (claim.hidden) {
-    filters.reset();
-    applyFilters();
-  }
-  claim.open = true;
-  claim.scrollIntoView();
+function unfold(element) {
+  for (let at = element.closest("details"); at; at = at.parentElement.closest("details")) at.open = true;
 }
 
-// Claims share derivations and figures, so each is stored once and copied in when needed.
-function fillIn(event) {
-  for (const place of event.target.querySelectorAll(":scope > [data-show]:empty")) {
-    place.append(document.getElementById(place.dataset.show).content.cloneNode(true));
+function target() {
+  try {
+    return document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  } catch {
+    return null; // a malformed address
   }
 }
 
-filters.addEventListener("change", applyFilters);
-document.addEventListener("toggle", fillIn, true);
-document.addEventListener("click", (event) => openClaim(event.target.closest("a")?.hash ?? ""));
-addEventListener("hashchange", () => openClaim(location.hash));
-applyFilters();
-openClaim(location.hash);
+function reveal() {
+  const element = target();
+  if (element) {
+    if (element.hidden) filter({});
+    unfold(element);
+    element.scrollIntoView();
+    if (!element.matches("details")) element.tabIndex = -1;
+    (element.querySelector(":scope > summary") ?? element).focus({ preventScroll: true });
+  }
+  history.replaceState({ filters: chosen() }, "");
+}
+
+// Following a link can unfold or unhide what lies above it, so a place is kept as a link's height.
+function restore() {
+  const { filters: wanted, link, top } = history.state ?? {};
+  filter(wanted ?? chosen());
+  if (!links[link]) return reveal();
+  unfold(links[link]);
+  scrollBy(0, links[link].getBoundingClientRect().top - top);
+  links[link].focus({ preventScroll: true });
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  const place = { link: links.indexOf(link), top: link.getBoundingClientRect().top };
+  history.replaceState({ filters: chosen(), ...place }, "");
+  history.scrollRestoration = "manual";
+  history.pushState(null, "", link.getAttribute("href"));
+  history.scrollRestoration = "auto";
+  reveal();
+});
+
+filters.addEventListener("change", () => {
+  filter(chosen());
+  // The claim in the address may now be hidden, and must not undo the filter on a reload.
+  history.replaceState({ filters: chosen() }, "", "#claims");
+});
+
+// For browsers whose style sheets cannot unfold.
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("details:not([open])")];
+  for (const details of folded) details.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const details of folded) details.open = false;
+});
+
+addEventListener("popstate", restore);
+restore();

@@ -45,11 +45,11 @@ def verdicts(result):
     return [claim["verdict"] for claim in json.loads(result.stdout)["claims"]]
 
 
-def test_the_summary_fits_and_ends_with_what_fails_and_survives(run):
+def test_the_summary_fits_and_starts_with_the_findings(run):
     result = run("check")
     assert result.exit_code == 0
     assert max(map(len, result.stdout.splitlines())) <= 100
-    assert result.stdout.index("What fails") < result.stdout.index("What survives")
+    assert result.stdout.index("norm is 2^L, not 2^(L - 1)") < result.stdout.index("-1.980")
 
 
 def test_the_json_has_the_promised_fields(run, tmp_path):
@@ -157,3 +157,16 @@ def test_a_bad_revision_is_refused_with_the_cause(run, content, message):
     result = run("check", printed=content)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_a_report_writes_json_and_its_commands_repeat_the_run(run, tmp_path):
+    out = ["--out", str(tmp_path), "--seed", "-3", "--audit-json"]
+    assert (
+        run("report", *out, str(tmp_path / "a.json"), printed=b"sizes.peaks = 'L'").exit_code == 0
+    )
+    assert json.loads((tmp_path / "a.json").read_text())["findings"][0]["claims"] == ["lemma1.norm"]
+    again = (
+        f"explain sizes {tmp_path / 'claims.py'} --printed {tmp_path / 'printed.toml'} --seed=-3"
+    )
+    assert again in (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert "report's own files" in run("report", *out, str(tmp_path / "errata.md")).stderr

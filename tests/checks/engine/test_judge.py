@@ -26,7 +26,7 @@ def run(gather, printed=None, derivation=None):
 
 
 def entry(*arguments, **options):
-    return document.describe(*run(*arguments, **options))
+    return document.describe(document.entry_of(*run(*arguments, **options)))
 
 
 @pytest.mark.parametrize(
@@ -196,8 +196,8 @@ def test_a_failed_step_is_an_error_and_formal_cannot_be_typed():
 
 def test_the_witness_and_the_fixed_symbols_are_reported():
     audit, result = run(lambda e: e.derived(D * L * w / (L + w), "x", fixed=D), "<~ 1")
-    found = document.describe(audit, result)
+    found = document.describe(document.entry_of(audit, result))
     assert (found["witness"], found["fixed"]) == ({"D": "1", "L": "m", "w": "m"}, ["D"])
     shown = terminal.render(terminal.explanation(audit, result, []), colour=False)
-    assert "D = 1, L = m, w = m, as m -> oo" in shown and "may depend on D" in shown
+    assert "D = 1, L = m, w = m, as m → ∞" in shown and "may depend on D" in shown
     assert entry(lambda e: e.derived(L, "x"), "<~ L")["witness"] is None

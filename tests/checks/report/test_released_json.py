@@ -9,6 +9,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from checks.report.entries import read_papers
+from checks.report.errata import as_latex, as_markdown
+from checks.report.review import read_review
+from theory.proof.notation import in_unicode
 
 RELEASED = Path(__file__).with_name("audit_by_0.1.0.json")
 DOCUMENT = json.loads(RELEASED.read_bytes())
@@ -31,4 +34,13 @@ def test_the_findings_page_shows_every_claim(monkeypatch, capsys):
     assert all(title in shown for title in DOCUMENT["papers"].values())
     for claim in DOCUMENT["claims"]:
         assert "".join(claim[name] for name in ("id", "location", "statement", "verdict")) in shown
-        assert (claim["survives"] or "") in shown
+        assert in_unicode(claim["survives"] or "") in shown
+
+
+def test_its_findings_are_generated_and_claim_no_basis():
+    review = read_review(DOCUMENT)
+    failing = {c["id"] for c in DOCUMENT["claims"] if c["verdict"] in ("refuted", "unsupported")}
+    findings = [finding for paper in review.papers for finding in paper.findings]
+    assert failing and {id for finding in findings for id in finding.claims} == failing
+    assert {finding.failure.basis for finding in findings} == {None}
+    assert all(id in as_markdown(review) and id in as_latex(review) for id in failing)

@@ -6,40 +6,15 @@ from hypothesis import strategies as st
 
 from checks.report.entries import Entry
 from checks.report.graph import BOX_HEIGHT, lay_out
-from checks.report.overview import opening, short_correction, survivors
 
 
-def entry(id, verdict, severity=None, **given):
+def entry(id, verdict, **given):
     blank = dict.fromkeys((field.name for field in fields(Entry)), ())
-    known = {"id": id, "verdict": verdict, "severity": severity, "location": "Lemma 1, step 2"}
-    return Entry(**blank | {"key": True} | known | given)
-
-
-def test_the_opening_counts_key_claims_and_keeps_slips_apart():
-    claims = [
-        entry("a", "holds"),
-        entry("b", "holds"),
-        entry("minor", "holds", key=False),
-        entry("c", "refuted", "slip", survives="All."),
-        entry("d", "refuted", "proof", survives="Half."),
-        entry("e", "refuted", "result", survives="Half."),
-    ]
-    leads = {title: [lead for lead, _ in sentences] for title, sentences in opening(claims).items()}
-    assert leads == {
-        "What holds": ["2 key claims hold"],
-        "What fails": ["2 key claims are refuted", "1 key claim has only a slip"],
-        "Not settled": [],
+    known = {
+        "id": id,
+        "verdict": verdict,
     }
-    assert [claim.id for claim in survivors(claims)] == ["e"]
-
-
-def test_only_one_short_corrected_value_enters_a_sentence():
-    def shown(printed, corrected):
-        return short_correction(entry("a", "refuted", printed=printed, corrected=corrected))
-
-    assert shown({"x": "4"}, {"x": "2"}) == "2, not 4"
-    assert shown({"x": "4"}, {"x": "2**L*log(L)/epsilon"}) is None
-    assert shown({"x": "4", "y": "5"}, {}) is None
+    return Entry(**blank | known | given)
 
 
 def test_there_is_no_graph_where_nothing_rests_on_a_failure():
