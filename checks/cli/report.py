@@ -43,8 +43,8 @@ def command(
     if audit_json:
         audit_json.require_not_input()
     running.run_claims(audit, chosen)
-    if audit_json:
-        write_document(audit, audit_json, passages)
     for file in write_report(audit, out, run_options(audit, path, settings["printed"]), passages):
         click.echo(f"wrote {file}")
+    if audit_json:
+        write_document(audit, audit_json, passages)
     running.finish(audit, announce=True)

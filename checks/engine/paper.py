@@ -30,7 +30,7 @@ class Claim:
     gather: Callable[[Evidence], None]
     depends_on: tuple[str, ...]
     derivation: Callable[[], "Derivation"] | None
-    figure: Callable[[], "Figure"] | None
+    figure: Callable[[], "Figure | None"] | None
     same_cause_as: tuple[str, ...] = ()
 
     @property
@@ -109,7 +109,7 @@ class Paper:
         depends_on: Iterable[str] = (),
         same_cause_as: str | None = None,
         derivation: Callable[[], "Derivation"] | None = None,
-        figure: Callable[[], "Figure"] | None = None,
+        figure: Callable[[], "Figure | None"] | None = None,
     ) -> Callable[[Gather], Gather]:
         """Declares the decorated function as the one that gathers this claim's evidence.
 

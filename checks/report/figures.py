@@ -32,7 +32,7 @@ def _description(figure: "Figure") -> str:
 
 
 def draw(make: Callable[[], "Figure | None"], file: str) -> Image | str | None:
-    """The image, or why there is none: a picture must not cost the report. None is no figure."""
+    """The image, or why it could not be drawn. None if `make` gives no figure."""
     from matplotlib.figure import Figure
 
     png = io.BytesIO()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checks.engine.audit import Audit
+from checks.engine.paper import Claim
 from checks.report import certainty, errata, graph
 from checks.report.commands import rerun_commands
 from checks.report.document import Beside, document
@@ -18,23 +19,34 @@ from theory.proof.rendering import latex_of, lead_in
 
 @dataclass(frozen=True)
 class _Attached:
-    """What the page shows of a claim beyond its JSON. A figure that failed is the reason."""
+    """What the page shows of a claim beyond its JSON."""
 
     commands: list[str]
     derivation: int | None
-    figure: Image | str | None
+    figure: Image | None
 
 
-def _page(audit: Audit, review: Review, options: Sequence[str]) -> str:
-    # Several claims share a derivation or a figure: each is made, and stored, once.
-    derivations = {d: d() for d in dict.fromkeys(c.derivation for c in audit.results) if d}
+def _figures(audit: Audit) -> dict[Claim, Image]:
+    """Each is drawn once. One that crashes fails the run, but does not cost the report."""
     files = {claim.figure: claim.file for claim in audit.results if claim.figure}
     drawn = {make: draw(make, file) for make, file in files.items()}
+    images = {}
+    for claim in list(audit.results):
+        image = drawn[claim.figure] if claim.figure else None
+        if isinstance(image, str):
+            audit.record(claim, error=f"its figure could not be drawn: {image}")
+        elif image:
+            images[claim] = image
+    return images
+
+
+def _page(audit: Audit, review: Review, images: dict[Claim, Image], options: Sequence[str]) -> str:
+    derivations = {d: d() for d in dict.fromkeys(c.derivation for c in audit.results) if d}
     attached = {
         claim.full_id: _Attached(
             rerun_commands(result, options),
             list(derivations).index(claim.derivation) + 1 if claim.derivation else None,
-            drawn[claim.figure] if claim.figure else None,
+            images.get(claim),
         )
         for claim, result in audit.results.items()
     }
@@ -48,7 +60,7 @@ def _page(audit: Audit, review: Review, options: Sequence[str]) -> str:
         "claims": claims,
         "attached": attached,
         "derivations": list(derivations.values()),
-        "images": list(dict.fromkeys(each for each in drawn.values() if isinstance(each, Image))),
+        "images": list(dict.fromkeys(images.values())),
         "proofs": written_proofs(assumed),
         "formal": formal,
         "statements": (SOURCES / "Statements.v").read_text(encoding="utf-8") if formal else "",
@@ -62,9 +74,10 @@ def write_report(
     audit: Audit, out: Path, options: Sequence[str] = (), beside: Beside = None
 ) -> list[Path]:
     """The page and both errata. `options` are the arguments that repeat this run."""
+    images = _figures(audit)
     review = read_review(document(audit, beside))
     files = {
-        "index.html": _page(audit, review, options),
+        "index.html": _page(audit, review, images, options),
         "errata.md": errata.as_markdown(review),
         "errata.tex": errata.as_latex(review),
     }

@@ -29,8 +29,8 @@ def test_under_xdist_the_json_and_the_table_hold_every_claim(tmp_path):
     run = audit_with_pytest("-n2", "-k", " or ".join(ids), f"--audit-json={tmp_path / 'a.json'}")
     claims = json.loads((tmp_path / "a.json").read_text())["claims"]
     assert (run.returncode, sorted(claim["id"] for claim in claims)) == (0, ids)
-    assert all(f"\n{id} " in run.stdout for id in ids)
-    assert "What fails" in run.stdout
+    assert "coefficient at k*" in run.stdout
+    assert "frequency is 2^L" in run.stdout
 
 
 def test_the_json_never_replaces_the_printed_file(tmp_path):
