@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from checks.errors import InputError
+from checks.errors import InputError, suggest
 from checks.formulas.formula import parse_formula
-from theory.endpoints.kernels import K0, K1, NetworkKernel, Nngp, Ntk, Step, layer_count
+from theory.endpoints.kernels import K0, K1, NetworkKernel, Step, layer_count
+from theory.networks import Activation, Dense, Serial, mlp
+from theory.networks.kernels import network_formula
 from theory.symbols import u
 
 if TYPE_CHECKING:
     from numerics.kernels import Kernel
 
 MAX_DEPTH = 1_000
+_OPTIONS = ("activation", "weight_std", "bias_std", "slope", "power", "residual")
 
 Parameters = Mapping[str, sp.Expr | float | str]
 
@@ -46,10 +49,26 @@ def _depth(depth: sp.Expr) -> sp.Integer:
     return depth
 
 
-def _ntk(depth: sp.Expr, *, bias: bool = False) -> sp.Expr:
+def _network(tangent: bool, depth: sp.Expr, /, **options: Any) -> sp.Expr:
+    """Left out, weight_std is 1 in the first layer, so that naming ReLU changes nothing."""
+    name, known = ("ntk", (*_OPTIONS, "bias")) if tangent else ("nngp", _OPTIONS)
+    for option in options.keys() - known:
+        listed = f"{suggest(option, known)} Its options: {', '.join(known)}"
+        raise InputError(f"{name} has no option {option!r}.{listed}")
+    label = f"{name}({', '.join([str(depth), *(f'{key}={x}' for key, x in options.items())])})"
+    activation, bias = str(options.pop("activation", "relu")).lower(), options.pop("bias", False)
     if bias not in (True, False, sp.S.One, sp.S.Zero):
         raise InputError(f"bias must be true or false, not {bias}")
-    return Ntk(_depth(depth), int(bool(bias)), u)
+    for option, value in options.items():
+        if isinstance(value, str):
+            raise InputError(f"{option} must be a number, and the name {value!r} has no value")
+    bend = Activation(activation, options.pop("slope", None), options.pop("power", None))
+    bias_std = options.get("bias_std", 0)
+    if bias and bias_std != 0:
+        raise InputError("bias=true is a bias that starts at zero, so bias_std must be left out")
+    first = Dense(options.get("weight_std", 1), bias_std, bias_rate=1 if bias else None)
+    network = Serial(first, *mlp(_depth(depth), bend, **options).layers[1:])
+    return network_formula(network, tangent, label)
 
 
 def _cosine(argument: sp.Expr) -> sp.Expr:
@@ -59,8 +78,8 @@ def _cosine(argument: sp.Expr) -> sp.Expr:
 
 
 _CALLS = {
-    "ntk": _ntk,
-    "nngp": lambda depth: Nngp(_depth(depth), u),
+    "ntk": partial(_network, True),
+    "nngp": partial(_network, False),
     "step": lambda depth: Step(_depth(depth), u),
     "k0": lambda cosine: K0(_cosine(cosine)),
     "k1": lambda cosine: K1(_cosine(cosine)),
@@ -80,8 +99,8 @@ def parameter_values(parameters: Parameters, reserved: Set[str]) -> dict[str, sp
 def parse_kernel(text: str, parameters: Parameters | None = None) -> KernelFormula:
     """Reads a formula in the cosine `u`, or raises `InputError` with the cause.
 
-    It may call `ntk(D)`, `ntk(D, bias=true)`, `nngp(D)`, `step(D)`, `k0(x)`, `k1(x)` and the usual
-    functions. `parameters` gives values to other names.
+    It may call `ntk(D, ...)` and `nngp(D, ...)` with a network's options, `step(D)`, `k0(x)`,
+    `k1(x)` and the usual functions. `parameters` gives values to other names.
     """
     values = parameter_values(parameters or {}, {"u", *_CALLS})
     expression = parse_formula(text, values | {"u": u}, _CALLS)

@@ -17,6 +17,7 @@ from theory.arccosine.power_series import (
     root_taylor,
     sine_taylor,
 )
+from theory.networks.layers import relu_layer
 from theory.symbols import D
 
 State = tuple[Series, Series]  # a_l and T_l
@@ -27,12 +28,16 @@ class _Recursion:
         self.ring = ring = SeriesRing(order, D)
         self.first = ring.truncate(ring.x), int(bias) + ring.apply(cosine_taylor, ring.x)
         self.angle_map = _angle_map(SeriesRing(order + 2, D))
+        # The layer is handed the angles before and after it, in place of a cosine.
+        self.advance = relu_layer(
+            lambda angles: 1 - angles[0] * ring.inverse_pi,
+            lambda angles: ring.apply(cosine_taylor, angles[1]),
+        )
 
     def next(self, state: State) -> State:
-        ring, (angle, tangent) = self.ring, state
-        following = ring.compose(self.angle_map, angle)
-        carried = ring.truncate(tangent * (1 - angle * ring.inverse_pi))
-        return following, carried + ring.apply(cosine_taylor, following)
+        angle, tangent = state
+        following = self.ring.compose(self.angle_map, angle)
+        return following, self.ring.truncate(self.advance((angle, following), tangent)[1])
 
     def up_to(self, depth: int) -> list[State]:
         states = [self.first]

@@ -4,6 +4,8 @@ Only the second layer is singular there. It sends u = -1 to 0, and each later la
 the cosine s_l that it receives, so it acts through the Taylor series of k1 at s_l.
 """
 
+from collections.abc import Callable
+
 import mpmath
 import sympy as sp
 from sympy.printing.printer import Printer
@@ -11,16 +13,29 @@ from sympy.printing.printer import Printer
 from theory.arccosine.angle_series import AngleSeries, LayerSeries
 from theory.arccosine.kernels import k0, k1, require_depth
 from theory.arccosine.power_series import SeriesRing, arc_taylor, cosine_taylor, sine_taylor
+from theory.networks.layers import relu_layer, relu_network
+from theory.networks.numbers import Value
+
+
+def antipodal_values(layer: int, zero: Value, k0: Callable, k1: Callable) -> tuple[Value, Value]:
+    """s_l and P_l. The second is what adding 1 to the tangent kernel of layer 2 adds at layer l."""
+    cosine, tangent = relu_network(layer - 1, zero, zero, k0, k1)
+    return cosine, relu_network(layer - 1, zero, zero + 1, k0, k1)[1] - tangent
+
+
+def _float_k0(s: mpmath.mpf) -> mpmath.mpf:
+    return mpmath.acos(-s) / mpmath.pi
+
+
+def _float_k1(s: mpmath.mpf) -> mpmath.mpf:
+    return s * _float_k0(s) + mpmath.sqrt(1 - s**2) / mpmath.pi
 
 
 def antipodal_floats(layer: sp.Expr, prec: int) -> tuple[sp.Float, sp.Float]:
-    """s_l and P_l to `prec` bits, by the recurrence."""
-    # k1 contracts, so rounding errors only add up; 32 guard bits absorb them.
-    with mpmath.workprec(prec + 32):
-        s, gain = mpmath.mpf(0), mpmath.mpf(1)
-        for _ in range(2, layer):
-            step = mpmath.acos(-s) / mpmath.pi
-            s, gain = s * step + mpmath.sqrt(1 - s**2) / mpmath.pi, gain * step
+    """s_l and P_l to `prec` bits."""
+    # k1 contracts, so rounding errors only add up; and P_l is about l**-4 of the tangent kernel.
+    with mpmath.workprec(prec + 32 + 4 * int(layer).bit_length()):
+        s, gain = antipodal_values(int(layer), mpmath.mpf(0), _float_k0, _float_k1)
     return sp.Float(s, precision=prec), sp.Float(gain, precision=prec)
 
 
@@ -61,8 +76,8 @@ def antipodal(depth: int, order: int, *, bias: bool = False) -> LayerSeries:
     x, cos, sin = ring.x, ring.apply(cosine_taylor, ring.x), ring.apply(sine_taylor, ring.x)
     covariance, tangent, step = -cos, int(bias) - cos, ring.truncate(x * ring.inverse_pi)
     if depth == 2:
-        covariance = ring.truncate((sin - x * cos) * ring.inverse_pi)
-        tangent = ring.truncate(tangent * step) + covariance
+        layer = relu_layer(lambda _: step, lambda _: (sin - x * cos) * ring.inverse_pi)
+        covariance, tangent = map(ring.truncate, layer(covariance, tangent))
         step = (1 + ring.apply(arc_taylor, 2 * covariance) * ring.inverse_pi) / 2
     return LayerSeries(*(AngleSeries(ring, part) for part in (covariance, tangent, step)))
 

@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from theory.networks.layers import relu_network
 from theory.symbols import u
 
 
@@ -29,7 +30,4 @@ def ntk(depth: int, cosine: sp.Expr = u, *, bias: bool = False) -> sp.Expr:
     (1/pi, 4)
     """
     require_depth(depth)
-    covariance, tangent = cosine, cosine + int(bias)
-    for _ in range(depth - 1):
-        covariance, tangent = k1(covariance), tangent * k0(covariance) + k1(covariance)
-    return tangent
+    return relu_network(depth, cosine, cosine + int(bias), k0, k1)[1]

@@ -8,9 +8,12 @@ import sympy as sp
 from flint import arb, fmpq
 
 from theory.arccosine import AntipodalCosine
+from theory.arccosine.antipodal import antipodal_values
 from theory.endpoints.elementary import Ball, k0, k1, power, whole_power
 from theory.endpoints.functions import FUNCTIONS
 from theory.endpoints.kernels import Gain, NetworkKernel, Nngp, network
+from theory.networks.balls import Balls, kernel_on_balls
+from theory.networks.kernels import Blueprint, Layered
 from theory.symbols import u
 
 
@@ -28,7 +31,12 @@ def ball_function(formula: sp.Expr) -> Callable[[Ball], Ball]:
     if isinstance(formula, AntipodalCosine):
         return ball_function(Nngp(formula.args[0], -1))
     if isinstance(formula, Gain):
-        return lambda x: type(x)(_gain(int(formula.args[0])))
+        return lambda x: type(x)(antipodal_values(int(formula.args[0]), arb(0), k0, k1)[1])
+    if isinstance(formula, Layered):
+        kernel, cosine = _on_balls(formula.blueprint), ball_function(formula.cosine)
+        if formula.cosine.is_number:  # a constant is analytic, even at a branch point
+            return lambda x: type(x)(kernel(cosine(arb(1))))
+        return lambda x: kernel(cosine(x))
     if not formula.args:
         raise ValueError(f"a kernel must be a real formula in u with exact numbers, not {formula}")
     parts = [ball_function(argument) for argument in formula.args]
@@ -44,11 +52,9 @@ def ball_function(formula: sp.Expr) -> Callable[[Ball], Ball]:
     return lambda x: function(parts[0](x))
 
 
-def _gain(depth: int) -> arb:
-    cosine, product = arb(0), arb(1)
-    for _ in range(2, depth):
-        cosine, product = k1(cosine), product * k0(cosine)
-    return product
+@lru_cache(maxsize=64)
+def _on_balls(blueprint: Blueprint) -> Callable[[Ball], Ball]:
+    return kernel_on_balls(blueprint.network, blueprint.tangent, Balls(constant_ball))
 
 
 def _power_function(

@@ -84,19 +84,42 @@ def _at_regular_point(function: type, centre: Coefficient, offset: Series) -> Se
     return offset.substituted_in(taylor, radius, majorant, lattice)
 
 
+def _integrated_arc(order: int, gap: Series) -> Series:
+    """acos(1 - x)/sqrt(2) = sqrt(x) (1 + x/12 + ...), integrated `order` times from 0."""
+    taylor = [Fraction(math.comb(2 * j, j), 8**j * (2 * j + 1)) for j in range(gap.window.length)]
+    for n in range(1, order + 1):
+        taylor = [value / (j + n + HALF) for j, value in enumerate(taylor)]
+    analytic = gap.substituted_in(list(map(rational, taylor)), arb(2), arb(1), Lattice(0, 1))
+    return gap ** (order + HALF) * analytic
+
+
+def arc_cosine_at_end(order: int, end: int, gap: Series) -> Series:
+    """k_n at end * (1 - gap), from k_n' = n**2/(2n - 1) k_(n-1).
+
+    k_n vanishes at -1, and k_n(u) + (-1)**n k_n(-u) is a polynomial that is 1 at u = 1.
+    """
+    scale, polynomial = Fraction(1), [Fraction(1)]  # in the gap
+    for n in range(1, order + 1):
+        factor = Fraction(n * n, 2 * n - 1)
+        scale *= factor
+        polynomial = [Fraction(1), *(-factor * c / (j + 1) for j, c in enumerate(polynomial))]
+    sign = (-1) ** (order + 1) if end == 1 else 1
+    total = _integrated_arc(order, gap) * Coefficient.of(sign * scale * sp.sqrt(2) / sp.pi)
+    if end == -1:
+        return total
+    for j in range(order, 0, -1):
+        total += gap**j * rational(polynomial[j])
+    return total + 1
+
+
 def _at_branch_point(function: type, end: int, gap: Series) -> Series:
-    """The function at end * (1 - gap), from acos(1 - x) = sqrt(2x) (1 + x/12 + ...)."""
+    """The function at end * (1 - gap)."""
     if gap.factored()[1].sign() < 0:
         raise ValueError(f"the argument of {function.__name__.lower()} leaves [-1, 1]")
-    taylor = [Fraction(math.comb(2 * j, j), 8**j * (2 * j + 1)) for j in range(gap.window.length)]
-    if function is K1:  # k1' = k0, so integrate term by term
-        taylor = [value / (j + 1 + HALF) for j, value in enumerate(taylor)]
-    analytic = gap.substituted_in(list(map(rational, taylor)), arb(2), arb(1), Lattice(0, 1))
     if function is K1:
-        singular = gap ** (1 + HALF) * analytic * Coefficient.of(sp.sqrt(2) / sp.pi)
-        return singular + -gap + 1 if end == 1 else singular
+        return arc_cosine_at_end(1, end, gap)
     slope = -end * _slope(function)[0] * sp.sqrt(2)
-    return gap**HALF * analytic * Coefficient.of(slope) + Coefficient.of(function(end))
+    return _integrated_arc(0, gap) * Coefficient.of(slope) + Coefficient.of(function(end))
 
 
 def apply(function: type, argument: Series) -> Series:

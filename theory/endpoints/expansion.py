@@ -11,7 +11,11 @@ from theory.endpoints.composition import apply
 from theory.endpoints.functions import FUNCTIONS
 from theory.endpoints.kernels import K0, K1, NetworkKernel, network
 from theory.endpoints.series import Series, Window
+from theory.networks.kernels import Layered
+from theory.networks.series import kernel_series
 from theory.symbols import u
+
+_ARCS = partial(apply, K0), partial(apply, K1)
 
 
 def expand(formula: sp.Expr, end: int, window: Window) -> Series:
@@ -35,6 +39,8 @@ def _expand(node: sp.Expr, end: int, window: Window) -> Series:
         return window.monomial(rational(-end), 1) + end
     if not node.has(u):
         return window.monomial(Coefficient.of(node))
+    if isinstance(node, Layered):
+        return kernel_series(node.blueprint, _expand(node.cosine, end, window))
     parts = [_expand(argument, end, window) for argument in node.args]
     last = parts[-1]
     match node:
@@ -45,7 +51,7 @@ def _expand(node: sp.Expr, end: int, window: Window) -> Series:
                 raise ValueError(f"the exponent {node.exp} is not a rational number")
             return apply(sp.exp, last * apply(sp.log, parts[0]))
         case NetworkKernel():
-            return network(node, last, partial(apply, K0), partial(apply, K1))
+            return network(node, last, *_ARCS)
     if node.func not in FUNCTIONS:
         raise ValueError(f"the function {node.func} cannot be used in a kernel")
     if rule := FUNCTIONS[node.func].series:

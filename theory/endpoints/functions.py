@@ -18,7 +18,8 @@ from flint import acb, arb
 
 from theory.endpoints import elementary
 from theory.endpoints.elementary import Ball, either, wave
-from theory.endpoints.kernels import K0, K1, NetworkKernel, Nngp, Ntk, Step
+from theory.endpoints.kernels import K0, K1, Nngp, Ntk, Step
+from theory.networks.kernels import Layered
 from theory.symbols import u
 
 
@@ -62,7 +63,7 @@ class Function:
 
 def _stays_inside(cosine: sp.Expr) -> bool:
     """Whether it maps (-1, 1) into (-1, 1) by construction: k0 and k1 increase strictly to 1."""
-    if isinstance(cosine, NetworkKernel) and not isinstance(cosine, Ntk):
+    if isinstance(cosine, K0 | K1 | Nngp | Step):
         return _stays_inside(cosine.cosine)
     return bool(cosine in (u, -u))
 
@@ -154,7 +155,7 @@ FUNCTIONS: dict[type, Function] = {
 
 def entry(node: sp.Expr) -> Function | None:
     """Of the outermost function. A deep kernel has the traits, margins and trend of a layer."""
-    return FUNCTIONS.get(K1 if isinstance(node, Nngp | Ntk | Step) else node.func)
+    return FUNCTIONS.get(K1 if isinstance(node, Nngp | Ntk | Step | Layered) else node.func)
 
 
 @cache

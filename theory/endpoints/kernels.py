@@ -7,6 +7,7 @@ import sympy as sp
 
 from theory.arccosine import AntipodalCosine, k0, k1
 from theory.arccosine.antipodal import antipodal_floats
+from theory.networks.layers import relu_network
 from theory.symbols import u
 
 
@@ -23,6 +24,11 @@ class NetworkKernel(sp.Function):
     def depth(self) -> int:
         """The number of weight layers."""
         return 2 if len(self.args) == 1 else int(self.args[0])
+
+    @property
+    def is_shallow(self) -> bool:
+        """Whether writing it out may show a symmetry."""
+        return self.depth == 2
 
     def written_out(self) -> sp.Expr:
         """In terms of acos and square roots. The size triples with each layer."""
@@ -100,14 +106,10 @@ class Ntk(NetworkKernel):
 
 
 def network(node: sp.Expr, cosine: Any, k0: Callable, k1: Callable) -> Any:
-    """The recursion of a network kernel, on any values that add and multiply."""
-    tangent = cosine + node.bias if isinstance(node, Ntk) else None
-    for _ in range(node.depth - 1):
-        following = k0(cosine) if isinstance(node, Step | K0) else k1(cosine)
-        if tangent is not None:
-            tangent = tangent * k0(cosine) + following
-        cosine = following
-    return cosine if tangent is None else tangent
+    """The recursion of a ReLU or step kernel, on any values that add and multiply."""
+    if isinstance(node, Ntk):
+        return relu_network(node.depth, cosine, cosine + node.bias, k0, k1)[1]
+    return relu_network(node.depth, cosine, None, k0, k0 if isinstance(node, Step | K0) else k1)[0]
 
 
 def layer_count(formula: sp.Expr) -> int:

@@ -41,12 +41,12 @@ def _expanded(formula: sp.Expr) -> sp.Expr:
 def parity_part(formula: sp.Expr, parity: int) -> sp.Expr:
     """(f(u) + f(-u))/2 for parity 0, and (f(u) - f(-u))/2 for parity 1.
 
-    Two-layer kernels are written with asin, which SymPy knows to be odd.
+    Shallow kernels are written with asin, which SymPy knows to be odd.
     """
     shallow = [
         node
         for node in formula.atoms(NetworkKernel)
-        if node.depth == 2 and not node.cosine.has(NetworkKernel)
+        if node.is_shallow and not node.cosine.has(NetworkKernel)
     ]
     written = formula.xreplace({node: node.written_out() for node in shallow})
     written = written.replace(sp.acos, lambda x: sp.pi / 2 - sp.asin(x))

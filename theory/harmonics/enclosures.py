@@ -27,6 +27,8 @@ from theory.harmonics.cube import krawtchouk_weights
 from theory.harmonics.formulas import monomial_eigenvalue, multiplicity
 from theory.harmonics.quadrature import Integrand, Panel, cosine, panels
 from theory.harmonics.singularities import varies
+from theory.networks.hermite import RESOLUTION
+from theory.networks.kernels import Layered
 from theory.symbols import u
 
 ACCURACY = 44  # bits: 6e-14
@@ -71,7 +73,12 @@ def sphere_enclosures(
             top = wanted[-1]
             bits = int(multiplicity(dim, top)).bit_length() + 2 * top.bit_length()
             found |= _refined(
-                partial(_integrate, formula, dim), wanted, bits + accuracy + 12, accuracy, most_bits
+                partial(_integrate, formula, dim),
+                wanted,
+                bits + accuracy + 12,
+                accuracy,
+                most_bits,
+                _resolution(formula),
             )
     return [found[degree] for degree in degrees]
 
@@ -80,7 +87,9 @@ def cube_enclosures(formula: sp.Expr, dim: int, degrees: Sequence[int]) -> list[
     """The eigenvalues on the parities of each order, for the corners of the cube in R^dim."""
     found = {k: arb(0) for k in degrees if _vanishes(parity_part(formula, k % 2), k)}
     rest = sorted(set(degrees) - found.keys()) or [0]  # the sum also checks the formula's values
-    found = _refined(partial(_sum_on_cube, formula, dim), rest, 128 + dim, ACCURACY) | found
+    enclose = partial(_sum_on_cube, formula, dim)
+    most_bits = min(MAX_BITS, 128 + dim + _resolution(formula))
+    found = _refined(enclose, rest, 128 + dim, ACCURACY, most_bits) | found
     return [found[degree] for degree in degrees]
 
 
@@ -123,17 +132,21 @@ def _refined(
     degrees: list[int],
     bits: int,
     accuracy: int,
-    most_bits: int = MAX_BITS,
+    most_bits: float = MAX_BITS,
+    resolution: float = math.inf,
 ) -> dict[int, arb]:
     """Calls `enclose`, whose error is about 2**-bits of the kernel, with more and more bits."""
     found: dict[int, arb] = {}
     while degrees and (not found or bits <= most_bits):
+        bits = int(min(bits, resolution))
         hopeful = not found or not any(found[degree].contains(0) for degree in degrees)
         try:
             found |= zip(degrees, enclose(degrees, bits, hopeful), strict=True)
         except WorkLimitError:
             if not found:
                 raise
+            break
+        if bits == resolution:
             break
         degrees = [k for k in degrees if found[k].rel_accuracy_bits() < accuracy]
         worst = min((found[k].rel_accuracy_bits() for k in degrees), default=0)
@@ -146,7 +159,14 @@ def _cost(precision: int) -> float:
 
 
 def _evaluation_cost(formula: sp.Expr) -> int:
-    return 4 * sp.count_ops(formula) + 30 * layer_count(formula) + 10
+    extra = sum(node.blueprint.extra_work for node in formula.atoms(Layered))
+    return 4 * sp.count_ops(formula) + 30 * layer_count(formula) + extra + 10
+
+
+def _resolution(formula: sp.Expr) -> float:
+    """The bits past which more precision gains nothing: a Hermite series is cut short."""
+    nodes = formula.atoms(Layered)
+    return RESOLUTION if any(node.blueprint.is_expanded for node in nodes) else math.inf
 
 
 def _spend(work: float, limit: float = MAX_WORK) -> None:

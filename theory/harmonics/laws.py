@@ -7,6 +7,7 @@ u = -1 adds (-1)**k times that, and integer powers add nothing. The proof is bes
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import filterfalse
 from typing import Any, Literal
 
 import sympy as sp
@@ -18,12 +19,15 @@ from theory.endpoints.parity import is_polynomial, parity_part
 from theory.endpoints.regularity import require_analytic, without_kinks
 from theory.endpoints.series import CancellationError, Exponent, Window
 from theory.harmonics.formulas import decay_constant
+from theory.networks.degrees import ENDLESS
+from theory.networks.kernels import is_smooth_network, top_degrees
 from theory.proof.written import written_proof
 
 PROOF = written_proof(__file__)
 
 AMPLITUDE = sp.Symbol("c")  # stands for an amplitude that is too long to write out
 LENGTHS = (4, 8, 16, 32)  # of the series, tried in turn while terms cancel
+_LONGEST_AMPLITUDE = 400  # characters
 _LARGEST_EVALUATED = 40  # past this dimension or nu, gamma functions are shorter unevaluated
 
 
@@ -33,7 +37,8 @@ class ParityLaw:
 
     `nu` is the first fractional power whose coefficient c_1 +- c_-1, `amplitude`, is not zero.
     `exact` is the constant in closed form, and `constant` a ball around it. `nu` and `exponent`
-    are SymPy rationals. For the other kinds all of these are None.
+    are in SymPy. For the other kinds all of these are None, as is `constant` for a symbolic
+    dimension.
     """
 
     kind: Literal["power", "zero", "faster-than-power"]
@@ -42,9 +47,10 @@ class ParityLaw:
     amplitude: sp.Expr | None = None
     exact: sp.Expr | None = None
     constant: arb | None = None
+    amplitude_ball: arb | None = None
 
 
-def decay_law(formula: sp.Expr, dim: int) -> tuple[ParityLaw, ParityLaw]:
+def decay_law(formula: sp.Expr, dim: int | sp.Symbol) -> tuple[ParityLaw, ParityLaw]:
     """The laws for even and for odd degrees on the sphere of R^dim.
 
     "zero" means zero from some degree on. A formula outside the theorem's hypotheses, or one for
@@ -65,7 +71,7 @@ def _fractional_terms(
     """
     terms: dict[Exponent, Coefficient] = {}
     order = math.inf
-    for summand in sp.Add.make_args(formula):
+    for summand in filterfalse(is_smooth_network, sp.Add.make_args(formula)):
         series = expand(summand, end, Window(length))
         if not series.is_analytic or series.order < 0:
             order = min(order, series.order)
@@ -88,9 +94,11 @@ def _amplitudes(
     return [(nu, aligned.get(nu, zero) + sign * opposed.get(nu, zero)) for nu in powers], order
 
 
-def _parity_law(formula: sp.Expr, parity: int, dim: int) -> ParityLaw:
+def _parity_law(formula: sp.Expr, parity: int, dim: int | sp.Symbol) -> ParityLaw:
     """Tries the formula itself first, since its leading terms seldom cancel."""
     order: Exponent = 0
+    if top_degrees(formula) and _ends(formula, parity):
+        return ParityLaw("zero")
     for attempt, length in enumerate((LENGTHS[0], *LENGTHS)):
         part = parity_part(formula, parity) if attempt else formula
         try:
@@ -101,13 +109,18 @@ def _parity_law(formula: sp.Expr, parity: int, dim: int) -> ParityLaw:
             if nu < order and amplitude.sign():
                 return _power_law(nu, amplitude, dim)
         if order == math.inf:
-            ends = is_polynomial(parity_part(formula, parity))
-            return ParityLaw("zero" if ends else "faster-than-power")
+            return ParityLaw("zero" if _ends(formula, parity) else "faster-than-power")
     raise UndecidedError(
         f"for {('even', 'odd')[parity]} degrees, no fractional power survives in the first "
         f"{LENGTHS[-1]} terms, the limit (up to t**{float(order):.4g}), and a later one could "
         "not be ruled out; simplify the formula by hand"
     )
+
+
+def _ends(formula: sp.Expr, parity: int) -> bool:
+    if degrees := top_degrees(formula):
+        return degrees.of_parity(parity) < ENDLESS
+    return is_polynomial(parity_part(formula, parity))
 
 
 def _constant_ball(nu: arb, dim: int) -> arb:
@@ -117,17 +130,20 @@ def _constant_ball(nu: arb, dim: int) -> arb:
     return arb(2) ** (dim + nu - 2) * gammas / arb.pi().sqrt()
 
 
-def _power_law(nu: Fraction, amplitude: Coefficient, dim: int) -> ParityLaw:
+def _power_law(nu: Fraction, amplitude: Coefficient, dim: int | sp.Symbol) -> ParityLaw:
     power, exact = sp.Rational(nu), amplitude.exact()
-    if exact.has(sp.Dummy):
+    if exact.has(sp.Dummy) or len(str(exact)) > _LONGEST_AMPLITUDE:
         exact = AMPLITUDE
+    if isinstance(dim, sp.Symbol):
+        closed = sp.factor_terms(exact) * decay_constant(dim, power)
+        return ParityLaw("power", power, 1 - dim - 2 * power, exact, closed, None, amplitude.ball)
     if dim > _LARGEST_EVALUATED or nu > _LARGEST_EVALUATED:
         factors = exact, *decay_constant(dim, power, evaluate=False).args
         closed = sp.Mul(*(factor for factor in factors if factor != 1), evaluate=False)
     else:
         closed = sp.factor_terms(sp.expand_mul(exact * decay_constant(dim, power), deep=False))
     constant = amplitude.ball * _constant_ball(rational(nu).ball, dim)
-    return ParityLaw("power", power, 1 - dim - 2 * power, exact, closed, constant)
+    return ParityLaw("power", power, 1 - dim - 2 * power, exact, closed, constant, amplitude.ball)
 
 
 def asymptotic_eigenvalue(formula: sp.Expr, dim: int, degree: int) -> float:

@@ -1,0 +1,280 @@
+"""Layers, each with what it does to the kernels of an infinitely wide network.
+
+On a sphere every input has the same variance at each layer. So the recursion carries that one
+constant, and two functions of the cosine: the covariance and the tangent kernel, each over the
+variance. The first is a correlation, which is exactly 1 between an input and itself.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import Any
+
+import sympy as sp
+
+from theory.networks.activations import DEFINITIONS, Definition
+from theory.networks.numbers import Numbers, Value, WithArcs
+
+# From a correlation and a tangent kernel, which is None if it is not wanted, to the next two.
+Transfer = Callable[[Value, Value], tuple[Value, Value]]
+_INVERSE = sp.S.NegativeOne
+
+
+def exact_number(value: Any, name: str) -> sp.Expr:
+    """A real number in SymPy. A float is read as the decimal that it prints as."""
+    number = None
+    if not isinstance(value, str | bool):
+        number = value if isinstance(value, sp.Basic) else sp.sympify(value, strict=False)
+    if not (isinstance(number, sp.Expr) and number.is_number and number.is_real):
+        raise ValueError(f"{name} must be a finite real number, not {value!r}")
+    return number.xreplace({x: sp.Rational(repr(float(x))) for x in number.atoms(sp.Float)})
+
+
+def unsigned_number(value: Any, name: str, *, positive: bool = False) -> sp.Expr:
+    number = exact_number(value, name)
+    if not (number.is_positive or (number == 0 and not positive)):
+        raise ValueError(f"{name} must be {'positive' if positive else 'at least 0'}, not {value}")
+    return number
+
+
+@dataclass(frozen=True, init=False)
+class Dense:
+    """Maps a covariance K to weight_std**2 K + bias_std**2.
+
+    It maps a tangent kernel T to weight_std**2 T + weight_rate K + bias_rate. The rates default to
+    the two variances, which is the NTK parameterisation.
+    """
+
+    weight_variance: sp.Expr
+    bias_variance: sp.Expr
+    weight_rate: sp.Expr
+    bias_rate: sp.Expr
+
+    def __init__(
+        self, weight_std: Any = 1, bias_std: Any = 0, weight_rate: Any = None, bias_rate: Any = None
+    ) -> None:
+        weight = unsigned_number(weight_std, "weight_std", positive=True) ** 2
+        bias = unsigned_number(bias_std, "bias_std") ** 2
+        vars(self).update(
+            weight_variance=weight,
+            bias_variance=bias,
+            weight_rate=weight if weight_rate is None else unsigned_number(weight_rate, "a rate"),
+            bias_rate=bias if bias_rate is None else unsigned_number(bias_rate, "a rate"),
+        )
+
+    @property
+    def has_usual_rates(self) -> bool:
+        return (self.weight_rate, self.bias_rate) == (self.weight_variance, self.bias_variance)
+
+    def __repr__(self) -> str:
+        parts = [sp.sqrt(self.weight_variance), sp.sqrt(self.bias_variance)]
+        parts += [] if self.has_usual_rates else [self.weight_rate, self.bias_rate]
+        return f"Dense({', '.join(map(str, parts))})"
+
+    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
+        weight, bias, weight_rate, bias_rate = map(numbers.constant, vars(self).values())
+        total, one = variance * weight + bias, numbers.constant(sp.S.One)
+        inverse = numbers.power(total, _INVERSE)
+        kept, added = variance * weight * inverse, bias * inverse
+        learned, shift = variance * weight_rate * inverse, bias_rate * inverse
+        biased, usual = self.bias_variance != 0, self.has_usual_rates
+
+        def step(correlation: Value, tangent: Value) -> tuple[Value, Value]:
+            following = numbers.mix(correlation, kept, one, added) if biased else correlation
+            if tangent is None:
+                return following, None
+            own = following if usual else correlation * learned + shift
+            return following, (tangent * kept if biased else tangent) + own
+
+        return total, step
+
+
+@lru_cache(maxsize=256)
+def _definition(name: str, **options: sp.Expr) -> Definition:
+    if name not in DEFINITIONS:
+        raise ValueError(f"an activation must be one of {', '.join(DEFINITIONS)}, not {name!r}")
+    for option in options.keys() - inspect.signature(DEFINITIONS[name]).parameters.keys():
+        raise ValueError(f"the activation {name} must not be given a {option}")
+    return DEFINITIONS[name](**options)
+
+
+@dataclass(frozen=True, init=False)
+class Activation:
+    """A name in `activations.DEFINITIONS`, never rescaled.
+
+    "leaky_relu" takes a `slope`, 1/100 by default, and "relu" a whole `power`.
+    """
+
+    name: str
+    options: tuple[tuple[str, sp.Expr], ...]
+
+    def __init__(self, name: str, slope: Any = None, power: Any = None) -> None:
+        given = {"slope": slope, "power": power}
+        options = {key: exact_number(x, f"a {key}") for key, x in given.items() if x is not None}
+        _definition(str(name), **options)
+        defaults = inspect.signature(DEFINITIONS[name]).parameters
+        changed = tuple((key, x) for key, x in options.items() if x != defaults[key].default)
+        vars(self).update(name=name, options=changed)
+
+    @cached_property
+    def definition(self) -> Definition:
+        return _definition(self.name, **dict(self.options))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Activation, (self.name, *map(dict(self.options).get, ("slope", "power")))
+
+    def __repr__(self) -> str:
+        return f"Activation({self.name!r}{''.join(f', {key}={x}' for key, x in self.options)})"
+
+    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
+        mean_square, bend = numbers.dual(self.name, self.definition, variance)
+
+        def step(correlation: Value, tangent: Value) -> tuple[Value, Value]:
+            following, slope = bend(correlation, tangent is not None)
+            return following, None if tangent is None else tangent * slope
+
+        return mean_square, step
+
+
+@dataclass(frozen=True, init=False)
+class Serial:
+    """Layers applied in turn."""
+
+    layers: tuple["Dense | Activation | Residual", ...]
+
+    def __init__(self, *layers: "Dense | Activation | Residual | Serial") -> None:
+        for layer in layers:
+            if not isinstance(layer, Dense | Activation | Residual | Serial):
+                raise ValueError(f"a layer must come from theory.networks, and {layer!r} does not")
+        flat = (layer.layers if isinstance(layer, Serial) else [layer] for layer in layers)
+        vars(self).update(layers=tuple(layer for group in flat for layer in group))
+
+    def __repr__(self) -> str:
+        return f"Serial({self.listed()})"
+
+    def listed(self) -> str:
+        runs = ((repr(layer), len(list(run))) for layer, run in groupby(self.layers))
+        return ", ".join(text if count == 1 else f"*[{text}] * {count}" for text, count in runs)
+
+    def activations(self) -> Iterator[Activation]:
+        for layer in self.layers:
+            if isinstance(layer, Residual):
+                yield from layer.branch.activations()
+            elif isinstance(layer, Activation):
+                yield layer
+
+    def require_valid(self, gaussian: bool = False) -> bool:
+        """Whether the output is a centred Gaussian, given whether the input is one."""
+        for layer in self.layers:
+            if isinstance(layer, Activation) and not gaussian:
+                raise ValueError("an activation must follow a Dense layer, or a sum of such")
+            if isinstance(layer, Residual):
+                branch = layer.branch.require_valid(gaussian)
+                if not (gaussian or branch):  # the two means would add a term
+                    raise ValueError("a residual branch must follow a Dense layer, or end in one")
+                gaussian &= branch
+            else:
+                gaussian = isinstance(layer, Dense)
+        return gaussian
+
+    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
+        steps = []
+        for layer in self.layers:
+            variance, step = layer.transfer(variance, numbers)
+            steps.append(step)
+
+        def run(correlation: Value, tangent: Value) -> tuple[Value, Value]:
+            for step in steps:
+                correlation, tangent = step(correlation, tangent)
+            return correlation, tangent
+
+        return variance, run
+
+    def kernel(self, tangent: bool, numbers: Numbers) -> Callable[[Value], Value]:
+        """The tangent kernel or the covariance, as a function of the covariance of unit inputs."""
+        self.require_valid()
+        variance, run = self.transfer(numbers.constant(sp.S.One), numbers)
+        zero = numbers.constant(sp.S.Zero)
+        return lambda cosine: run(cosine, cosine * zero if tangent else None)[tangent] * variance
+
+
+@dataclass(frozen=True, init=False)
+class Residual:
+    """z + scale * layers(z). The branch's own weights make the two terms uncorrelated."""
+
+    branch: Serial
+    scale: sp.Expr
+
+    def __init__(self, *layers: "Dense | Activation | Residual | Serial", scale: Any = 1) -> None:
+        branch = Serial(*layers)
+        if not any(isinstance(layer, Dense) for layer in branch.layers):
+            raise ValueError("a residual branch must hold a Dense layer")
+        scale = unsigned_number(scale, "a residual branch's scale", positive=True)
+        vars(self).update(branch=branch, scale=scale)
+
+    def __repr__(self) -> str:
+        return f"Residual({self.branch.listed()}, scale={self.scale})"
+
+    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
+        branch, run = self.branch.transfer(variance, numbers)
+        branch = branch * numbers.constant(self.scale**2)
+        inverse = numbers.power(variance + branch, _INVERSE)
+        kept, added = variance * inverse, branch * inverse
+
+        def step(correlation: Value, tangent: Value) -> tuple[Value, Value]:
+            bent, carried = run(correlation, tangent)
+            following = numbers.mix(correlation, kept, bent, added)
+            return following, None if tangent is None else tangent * kept + carried * added
+
+        return variance + branch, step
+
+
+RELU = Activation("relu")
+
+
+def mlp(
+    depth: int,
+    activation: str | Activation = "relu",
+    weight_std: Any = None,
+    bias_std: Any = 0,
+    residual: Any = None,
+) -> Serial:
+    """`depth` Dense layers, all alike, with activations between.
+
+    `weight_std` defaults to sqrt(2) for ReLU, and to 1 otherwise. With `residual`, each Dense layer
+    but the first and last is, with the activation before it, a residual branch of that scale.
+    """
+    least = 1 if residual is None else 3
+    if isinstance(depth, bool) or not isinstance(depth, int | sp.Integer) or depth < least:
+        kind = "a depth" if residual is None else "a residual network's depth"
+        raise ValueError(f"{kind} must be a whole number of at least {least}, not {depth!r}")
+    bend = activation if isinstance(activation, Activation) else Activation(activation)
+    usual = sp.sqrt(2) if bend == RELU else 1
+    dense = Dense(usual if weight_std is None else weight_std, bias_std)
+    block = Serial(bend, dense)
+    inner = block if residual is None else Residual(block, scale=residual)
+    return Serial(dense, *[inner] * (depth - 2), block) if depth > 1 else Serial(dense)
+
+
+_RELU_LAYER = Serial(RELU, Dense(sp.sqrt(2)))
+
+
+@lru_cache(maxsize=16)
+def relu_layer(k0: Callable[[Value], Value], k1: Callable[[Value], Value]) -> Transfer:
+    """The papers' hidden layer, (S, T) to (k1(S), T k0(S) + k1(S)), on any values.
+
+    It keeps the variance at 1, so no constant ever meets a value.
+    """
+    return _RELU_LAYER.transfer(sp.S.One, WithArcs(k0, k1))[1]
+
+
+def relu_network(
+    depth: int, cosine: Value, tangent: Value, k0: Callable, k1: Callable
+) -> tuple[Value, Value]:
+    """S and T after `depth` weight layers, from those after the first. `tangent` may be None."""
+    layer = relu_layer(k0, k1)
+    for _ in range(depth - 1):
+        cosine, tangent = layer(cosine, tangent)
+    return cosine, tangent
