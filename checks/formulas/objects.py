@@ -1,23 +1,117 @@
 """The exact form of a kernel object, between unit vectors."""
 
+import math
+from fractions import Fraction
+from typing import Any
+
 import sympy as sp
 
+from checks.errors import is_refusal
 from checks.formulas.profile import Profile
-from numerics.kernels import NNGP, NTK, AngleKernel, Kernel, Laplace
-from theory.endpoints.kernels import Nngp, Ntk
+from numerics import kernels, networks
+from numerics.kernels.sphere import OnSphere
+from numerics.networks.kernel import NetworkKernel
+from theory.networks import Activation, Dense, Residual, Serial
+from theory.networks.activations import q
+from theory.networks.hermite import Analytic
+from theory.networks.kernels import network_formula, nngp
 from theory.symbols import u
 
+_LARGEST_DENOMINATOR = 10**6
 
-def exact_form(kernel: Kernel) -> sp.Expr | None:
-    """None if it has none. A subclass may be another function, so it has none."""
-    match kernel:
-        case NTK() if type(kernel) is NTK:
-            bias = int(kernel.bias)
-            return Ntk(kernel.depth, bias, u) if kernel.depth > 1 else u + bias
-        case NNGP() if type(kernel) is NNGP:
-            return Nngp(kernel.depth, u) if kernel.depth > 1 else u
-        case Laplace() if type(kernel) is Laplace:
-            return sp.exp(-sp.Rational(repr(float(kernel.c))) * sp.sqrt(1 - u))
-        case AngleKernel(function=Profile(formula=formula)) if type(kernel) is AngleKernel:
-            return formula
-    return None
+
+class _NoExactForm(Exception):
+    pass
+
+
+def _number(value: Any) -> sp.Expr:
+    """The fraction that a float was rounded from, or else the decimal that it prints as."""
+    simple = Fraction(float(value)).limit_denominator(_LARGEST_DENOMINATOR)
+    return sp.Rational(simple if float(simple) == float(value) else repr(float(value)))
+
+
+def _deviation(value: Any) -> sp.Expr:
+    """Likewise where only the square matters, which may be the simple one, as with sqrt(2)."""
+    size = abs(float(value))
+    square = (Fraction(size) ** 2).limit_denominator(_LARGEST_DENOMINATOR)
+    return sp.sqrt(sp.Rational(square)) if math.sqrt(square) == size else _number(size)
+
+
+def _activation(layer: networks.Activation) -> Activation:
+    layer = layer.settled()
+    if isinstance(layer.function, str):
+        slope = None if layer.slope is None else _number(layer.slope)
+        return Activation(layer.function, slope, layer.power)
+    if layer.slopes and layer.slopes[0] == 1:
+        return Activation("leaky_relu", slope=_number(layer.slopes[1]))
+    raise _NoExactForm
+
+
+def _layer(layer: Any) -> Dense | Activation | Residual | Serial:
+    match type(layer):
+        case networks.Dense:
+            rates = (x if x is None else _number(x) for x in (layer.weight_rate, layer.bias_rate))
+            return Dense(_deviation(layer.weight_std), _deviation(layer.bias_std), *rates)
+        case networks.Activation:
+            return _activation(layer)
+        case networks.Serial:
+            return Serial(*map(_layer, layer.layers))
+        case networks.Residual:
+            scale = _deviation(layer.scale)
+            return Residual(*map(_layer, layer.layers), scale=scale) if scale else Serial()
+    raise _NoExactForm
+
+
+def _network(kernel: Any, input_variance: sp.Expr) -> sp.Expr:
+    first, *rest = Serial(_layer(kernel.network)).layers
+    if not isinstance(first, Dense):
+        raise _NoExactForm
+    weight, bias = sp.sqrt(first.weight_variance * input_variance), sp.sqrt(first.bias_variance)
+    scaled = Dense(weight, bias, first.weight_rate * input_variance, first.bias_rate)
+    return network_formula(Serial(scaled, *rest), kernel.tangent)
+
+
+def _normalised_network(kernel: Any) -> sp.Expr:
+    """Its weights restore the variance exactly, which their floats cannot."""
+    activation = _activation(networks.Activation(kernel.activation))
+    if isinstance(activation.definition.moment, Analytic):
+        power = nngp(Serial(Dense(), activation)).subs(u, 1)
+    else:
+        power = activation.definition.mean_squares[0].subs(q, 1)
+    block = Serial(activation, Dense(1 / sp.sqrt(power)))
+    return network_formula(Serial(Dense(), *[block] * (kernel.depth - 1)), kernel.tangent)
+
+
+def _form(kernel: Any, dim: int) -> sp.Expr:
+    if isinstance(kernel, OnSphere):
+        return _form(kernel.kernel, kernel.dim)
+    match type(kernel):  # not a subclass, which may be another function
+        case kernels.NTK | kernels.NNGP:
+            return _network(kernel, sp.S.One)
+        case kernels.ActivationNTK | kernels.ActivationNNGP:
+            return _normalised_network(kernel)
+        case kernels.Laplace:
+            return sp.exp(-_number(kernel.c) * sp.sqrt(1 - u))
+        case kernels.AngleKernel if isinstance(kernel.function, Profile):
+            return kernel.function.formula
+        case kernels.Sum:
+            return _form(kernel.first, dim) + _form(kernel.second, dim)
+        case kernels.Product:
+            return _form(kernel.first, dim) * _form(kernel.second, dim)
+        case kernels.Scaled:
+            return _number(kernel.factor) * _form(kernel.kernel, dim)
+        case kernels.Constant:
+            return _number(kernel.value)
+    if type(kernel) is NetworkKernel:
+        return _network(kernel, sp.Rational(1, dim if kernel.per_coordinate else 1))
+    raise _NoExactForm
+
+
+def exact_form(kernel: kernels.Kernel, dim: int) -> sp.Expr | None:
+    """A formula in the cosine u on the unit sphere of R^dim, or None if `theory` has none."""
+    try:
+        return _form(kernel, dim)
+    except (_NoExactForm, ValueError) as error:
+        if isinstance(error, ValueError) and not is_refusal(error):
+            raise
+        return None

@@ -1,5 +1,6 @@
 """A kernel as a user types it: one formula, in its exact and its floating-point form."""
 
+import textwrap
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
-from checks.errors import InputError, suggest
+from checks.errors import InputError, refusals, suggest
 from checks.formulas.formula import parse_formula
 from theory.endpoints.kernels import K0, K1, NetworkKernel, Step, layer_count
 from theory.networks import Activation, Dense, Serial, mlp
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from numerics.kernels import Kernel
 
 MAX_DEPTH = 1_000
+_LONGEST_NAME = 200
 _OPTIONS = ("activation", "weight_std", "bias_std", "slope", "power", "residual")
 
 Parameters = Mapping[str, sp.Expr | float | str]
@@ -121,12 +123,13 @@ def resolve_kernel(kernel: Any, dim: int, parameters: Parameters | None = None) 
         return parse_kernel(kernel, parameters)
     if parameters:
         raise InputError("parameters must go with a formula; a kernel object holds its own")
-    from checks.formulas.objects import exact_form
-    from numerics.kernels import Kernel
+    from checks.formulas.objects import exact_form  # torch takes seconds to import
+    from numerics.kernels import as_kernel
 
-    if not isinstance(kernel, Kernel):
-        raise InputError(f"a kernel must be a formula or a Kernel, not {kernel!r}")
-    expression = exact_form(kernel)
-    return KernelFormula(
-        repr(kernel) if expression is None else str(expression), expression, kernel
-    )
+    with refusals():
+        given = as_kernel(kernel)
+        restricted = given.on_sphere(dim)
+    expression = exact_form(restricted, dim)
+    if expression is not None and layer_count(expression) > MAX_DEPTH:
+        expression = None
+    return KernelFormula(textwrap.shorten(repr(given), _LONGEST_NAME), expression, restricted)

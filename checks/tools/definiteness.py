@@ -14,10 +14,10 @@ from theory.harmonics.laws import decay_law
 _GUARD_BITS = 100  # more would spend a minute on each eigenvalue that is exactly zero
 
 
-def laws_if_any(expression: sp.Expr, dim: int) -> Laws | None:
+def laws_if_any(expression: sp.Expr | None, dim: int) -> Laws | None:
     """The decay laws, or None for a formula outside the theorem, which still has a spectrum."""
     try:
-        return decay_law(expression, dim)
+        return None if expression is None else decay_law(expression, dim)
     except ValueError:
         return None
 
@@ -43,6 +43,8 @@ def scan_signs(
 @refusals()
 def require_positive_definite(formula: KernelFormula, domain: str, dim: int) -> None:
     """Raises `InputError` for a kernel that is proved not to be positive definite, or not real."""
+    if formula.expression is None:
+        return  # floats will see its signs
     if domain != "cube":
         require_real(formula.expression)
     try:

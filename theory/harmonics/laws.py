@@ -135,7 +135,7 @@ def _power_law(nu: Fraction, amplitude: Coefficient, dim: int | sp.Symbol) -> Pa
     if exact.has(sp.Dummy) or len(str(exact)) > _LONGEST_AMPLITUDE:
         exact = AMPLITUDE
     if isinstance(dim, sp.Symbol):
-        closed = sp.factor_terms(exact) * decay_constant(dim, power)
+        closed = sp.powsimp(sp.factor_terms(exact) * decay_constant(dim, power))
         return ParityLaw("power", power, 1 - dim - 2 * power, exact, closed, None, amplitude.ball)
     if dim > _LARGEST_EVALUATED or nu > _LARGEST_EVALUATED:
         factors = exact, *decay_constant(dim, power, evaluate=False).args
