@@ -94,7 +94,7 @@ class Expansion:
         if not accurate:
             raise VarianceError(
                 f"{name} has no closed form, and its Hermite series cannot be certified at the "
-                f"variance {variance.str(3, radius=False)}: the variance must be smaller"
+                f"variance {float(variance):.3g}: the variance must be smaller"
             )
 
     def remainder(self, order: int) -> arb:

@@ -1,5 +1,6 @@
 """The Taylor coefficients of a network's kernels at u = 0, as balls that contain them."""
 
+import operator
 from functools import reduce
 
 import sympy as sp
@@ -23,6 +24,9 @@ class _OnTaylorSeries(Numbers):
         return constant_ball(number)
 
     def power(self, base: Value, exponent: sp.Rational) -> Value:
+        if exponent.is_Integer:  # the base may start at 0, where it has no logarithm
+            whole = reduce(operator.mul, [base] * abs(exponent.p))
+            return whole if exponent > 0 else 1 / whole
         return (base.log() * exponent.p / exponent.q).exp()
 
     def apply(self, function: type, argument: Value) -> Value:
