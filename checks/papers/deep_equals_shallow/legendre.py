@@ -109,7 +109,7 @@ def operator(evidence: Evidence) -> None:
     "lemma5.bound",
     "Lemma 5",
     "If f is smooth on (-1, 1) and, at each end, its j-th derivative is a polynomial plus "
-    "O(t^(nu - j)) for every j, then mu_k = O(k^(3 - d - 2 nu)).",
+    "O(t^(nu - j)) for every j, with nu > 0, then mu_k = O(k^(3 - d - 2 nu)).",
     depends_on=["lemma4.by-parts", "lemma5.operator"],
     derivation=by_parts.derive,
 )

@@ -57,7 +57,7 @@ def target(evidence: Evidence) -> None:
 )
 def rates(evidence: Evidence) -> None:
     frame = recorded_run(evidence, s3.EXPERIMENT, live={"n": 20}, columns=("test_error",))
-    # The authors' code tunes on the test set, so both ways are tried.
+    # The paper tunes on the test set, so both ways are tried.
     for data in "validation", "test":
         slopes, rival = (
             s3.slopes(s3.tuned(frame, floor, data)) for floor in (s3.SMALL_FLOOR, s3.LARGE_FLOOR)

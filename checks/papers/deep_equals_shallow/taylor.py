@@ -107,10 +107,18 @@ def corollary9(evidence: Evidence) -> None:
     # This has c_1 = c_-1 = -sqrt(2), and no other singularity. The next term is under 1%.
     twofold = taylor_coefficients(lambda z: 1 - np.sqrt(1 - z**2), 512)[400]
     evidence.correction(
-        "Add: the function continues analytically a little past the unit disc, away from 1 and -1.",
+        "Add: the function continues analytically a little past the unit disc, away from 1 and -1, "
+        "and its two expansions hold for those complex arguments too.",
         severity="result",
         survives="The law for the ReLU kernels. Nothing else in the paper uses the corollary.",
         checked=math.isclose(twofold, _even_law(-2 * sp.sqrt(2), sp.S.Half), rel_tol=0.01),
+    )
+    flat = taylor_coefficients(lambda z: np.exp(-1 / (1 - z)) - np.sqrt(1 - z), 512)[256:]
+    evidence.confirm(
+        min(flat.max(), -flat.min()) > 10 * _even_law(-1, sp.S.Half) > 0,
+        "The continuation alone is not enough: exp(-1/(1 - u)) - sqrt(1 - u) has it, and its first "
+        "term is in no real expansion. Yet its b_k swing in sign, at over ten times the law",
+        kind="numerical",
     )
     evidence.defence(
         "It is meant for kernels, whose coefficients are not negative, and under Theorem 7's "

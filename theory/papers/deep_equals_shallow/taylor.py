@@ -99,7 +99,7 @@ def derive(steps: Derivation) -> None:
     steps.cited(
         "leading term of b_k",
         law(),
-        "given a continuation a little past the disc",
+        "given a continuation a little past the disc, on which the two expansions still hold",
         name="Flajolet and Odlyzko's transfer theorem",
     )
     steps.constant("b_k", law())
@@ -109,7 +109,7 @@ def derive(steps: Derivation) -> None:
         steps.cited(
             f"nu for the {name} kernel",
             ends.nu,
-            "the ReLU kernels have that continuation",
+            "the ReLU kernels have that continuation, with their expansions",
             name="Chen and Xu's continuation of the ReLU kernels",
         )
         steps.constant(f"exponent for the {name} kernel", exponent.subs(nu, ends.nu))

@@ -99,6 +99,13 @@ def test_lemma_8_against_the_binomial_series():
     assert float(found) == pytest.approx(float(-sp.binomial(POWER, 3)))
 
 
+def test_a_term_that_is_flat_on_the_real_line_can_outweigh_the_law():
+    # The coefficients of exp(-1/(1 - u)) are differences of Laguerre polynomials at 1, over e.
+    flat = [(mp.laguerre(n, 0, 1) - mp.laguerre(n - 1, 0, 1)) / mp.e for n in (300, 360)]
+    law = float(taylor.law().subs({c_plus: -1, c_minus: 0, nu: sp.S.Half, k: 300}))
+    assert flat[0] * flat[1] < 0 and min(map(abs, flat)) > 10 * law > 0
+
+
 def test_the_counterexample_skips_degrees_and_a_relu_like_root_does_not():
     assert taylor.FOURFOLD.series(u, 0, 9).removeO() == u**4 / 2 + u**8 / 8
     assert taylor.fourfold_amplitude() == -4  # 1 - u**4 is 4 t at each end
