@@ -1,11 +1,13 @@
 """`ntk-audit check`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from checks.cli import options
+from checks.cli.anchor import source_option
 from checks.inputs.files import OutputFile
 
 
@@ -13,12 +15,14 @@ from checks.inputs.files import OutputFile
 @options.keyword_option
 @options.audit_options
 @options.audit_json_option
+@source_option
 @click.option("--fail-on", default="", metavar="VERDICT,...", help="Exit 1 on these verdicts.")
 @click.option("-v", "--verbose", is_flag=True, help="Also show every claim.")
 @options.json_option
 def command(
     keyword: str | None,
     audit_json: OutputFile | None,
+    sources: tuple[Path, ...],
     verbose: bool,
     as_json: bool,
     **settings: Any,
@@ -32,11 +36,14 @@ def command(
     from checks.report import document, terminal
 
     choose = partial(select, expression=keyword)
-    audit = running.start_audit(choose=choose, **settings)
+    # A source is matched against all the claims, and an outline does not know its anchors.
+    audit = running.start_audit(choose=None if sources else choose, **settings)
+    chosen = choose(audit.claims)
+    passages = running.passages(audit, chosen, sources)
     if audit_json:
         audit_json.require_not_input()
-    running.run_claims(audit, choose(audit.claims))
+    running.run_claims(audit, chosen)
     if audit_json:
-        document.write_document(audit, audit_json)
-    running.show(audit, terminal.summary(audit, verbose), as_json)
+        document.write_document(audit, audit_json, passages)
+    running.show(audit, terminal.summary(audit, verbose, passages), as_json, passages)
     running.finish(audit)

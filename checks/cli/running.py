@@ -16,7 +16,7 @@ from checks.engine import workers
 from checks.engine.audit import Audit
 from checks.engine.loading import Choice, built_in_papers, load_papers
 from checks.engine.paper import Claim
-from checks.report.document import document
+from checks.report.document import Beside, document
 from checks.report.tables import render
 
 
@@ -24,6 +24,14 @@ def start_audit(path: Path | None, choose: Choice | None = None, **options: Any)
     """Of the built-in claims, only those that `choose` returns can then be run."""
     load = partial(load_papers, path) if path else partial(built_in_papers, choose)
     return Audit.start(load, **options)
+
+
+def passages(audit: Audit, claims: Sequence[Claim], sources: Sequence[Path]) -> Beside:
+    if not sources:
+        return None
+    from checks.tools.beside import beside  # the scan is slow to import
+
+    return beside(claims, sources, audit.printed_for, among=audit.claims)
 
 
 def run_claims(audit: Audit, claims: Sequence[Claim]) -> None:
@@ -41,9 +49,11 @@ def run_claims(audit: Audit, claims: Sequence[Claim]) -> None:
                     raise
 
 
-def show(audit: Audit, parts: Iterable[RenderableType], as_json: bool) -> None:
+def show(
+    audit: Audit, parts: Iterable[RenderableType], as_json: bool, beside: Beside = None
+) -> None:
     if as_json:
-        echo(document(audit))
+        echo(document(audit, beside))
     elif text := render(parts, colour=sys.stdout.isatty()):
         click.echo(text)
 

@@ -29,7 +29,8 @@ SPARSE = {d: 2 * k}
 @paper.claim(
     "prop6.eigenvalues",
     "Sections 5 and 13",
-    "On the hypercube, the NTK's eigenvalue on a parity of order k is Theta(d^-k).",
+    "On the hypercube, the NTK's eigenvalue on a parity of order k is Theta(d^-k) (read: with "
+    "constants that are free of k, as the gap in k needs).",
     derivation=hypercube.derive,
 )
 def eigenvalues(evidence: Evidence) -> None:
@@ -170,7 +171,8 @@ def _counterexamples(evidence: Evidence) -> None:
 @paper.claim(
     "prop6.samples",
     "Proposition 6",
-    "KRR with the NTK needs Omega(d^k/epsilon^2) samples on a parity of order k.",
+    "KRR with the NTK needs Omega(d^k/epsilon^2) samples on a parity of order k (read: with a "
+    "constant that is free of k, as the gap in k needs).",
     depends_on=["prop6.eigenvalues"],
     derivation=prop6.derive,
 )
