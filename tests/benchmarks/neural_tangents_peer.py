@@ -9,7 +9,6 @@ import numpy as np
 from harness import measure
 from neural_tangents import stax
 
-
 ACTIVATIONS = {
     "relu": stax.Relu,
     "erf": stax.Erf,
