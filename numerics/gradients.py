@@ -41,6 +41,13 @@ def reciprocal(values: Tensor) -> Tensor:
     return values.masked_fill(zero, 1).reciprocal().masked_fill(zero, 0)
 
 
+def plus_multiple(start: Any, factor: float | Tensor, values: Tensor) -> Tensor:
+    """start + factor * values, in one pass over the values if `factor` is a float."""
+    if isinstance(factor, Tensor):
+        return start + factor * values
+    return torch.rsub(values, start, alpha=-factor)
+
+
 def within_unit(values: Tensor) -> Tensor:
     """New values that rounding may have left outside [0, 1], moved in with their slope intact."""
     if not carries_gradient(values):

@@ -19,6 +19,7 @@ TrackedEntries = Callable[[Tensor, Tensor, Index, Index], Tensor]
 _CPU_BLOCK = 2**14
 _GPU_BLOCK = 2**18
 _COPIES = 4
+_ROUNDING = 2 * math.ulp(1)
 
 
 def assemble_tracked(entries: TrackedEntries, left: Rows, right: Rows) -> Tensor:
@@ -54,5 +55,8 @@ def _haversines(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
     apart, opposed = (1 - cosines) / 2, (1 + cosines) / 2
     for sign, half in ((-1, apart), (1, opposed)):
         i, j = (-sign * cosines > math.cos(LEAST_ANGLE)).nonzero(as_tuple=True)
-        half.index_put_((i, j), (x[i] + sign * y[j]).square().sum(dim=1) / 4)
+        chords = x[i] + sign * y[j]
+        # At a kink, the direction of a mere rounding must not choose the slope.
+        rounding = chords.detach() * (chords.norm(dim=1, keepdim=True) <= _ROUNDING)
+        half.index_put_((i, j), (chords - rounding).square().sum(dim=1) / 4)
     return apart, opposed

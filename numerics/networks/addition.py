@@ -48,7 +48,8 @@ class Addition:
             (a, b), (c, d) = map(first.ends, self._means)
             apart = apart + (a - b) * (c - d) / 2
             opposed = None if opposed is None else within_unit(opposed + (a + b) * (c + d) / 2)
-        return first._replace(apart=within_unit(apart), opposed=opposed)
+        inside = opposed is None and self._means is None  # far from 1, and a sum of squares
+        return first._replace(apart=apart if inside else within_unit(apart), opposed=opposed)
 
 
 def _total(parts: list[Tensor]) -> Tensor | None:

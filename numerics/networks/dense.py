@@ -1,14 +1,14 @@
 """The fully connected layer."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from numerics.gradients import root
+from numerics.gradients import plus_multiple, root
 from numerics.memory import require_memory
 from numerics.networks.addition import Addition
 from numerics.networks.layer import TUNED, Form, Layer
@@ -58,7 +58,7 @@ class Dense(Layer):
 
         def step(pairs: Pairs) -> Pairs:
             if pairs.tangent is not None:
-                inherited = weight * pairs.tangent + bias_rate
+                inherited = plus_multiple(bias_rate, weight, pairs.tangent)
                 tangent = torch.addcmul(inherited, pairs.product(learning), pairs.cosine)
                 pairs = pairs._replace(tangent=tangent)
             return pairs if addition is None else addition(pairs, None)
@@ -73,6 +73,11 @@ class Dense(Layer):
             _drawn(rng, (width,), bias, bias_rate) if bias or bias_rate else (None, 0)
         )
         return ScaledLinear(weights, biases, gain / math.sqrt(fan_in), bias_gain)
+
+    def as_output(self) -> Self:
+        """One with the same share of the NTK, and no bias for a later layer to see."""
+        rate = _square(self.bias_std) if self.bias_rate is None else self.bias_rate
+        return replace(self, bias_std=0.0, bias_rate=rate)
 
     def form_after(self, form: Form) -> Form:
         return Form.GAUSSIAN

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -46,7 +47,7 @@ class MomentDual(Dual):
     def _describe(self, variance: Tensor, power: Tensor, steepness: Tensor) -> None:
         """From E[a^2], E[f(a)^2] and E[f'(a)^2]."""
         self.std, self.variance = root(variance), power
-        self._scale = reciprocal(root(power))
+        self._scale, self._half = reciprocal(root(power)), power.new_tensor(0.5)
         self.stretch = (variance * steepness * reciprocal(power)).detach()
 
     @abstractmethod
@@ -55,10 +56,9 @@ class MomentDual(Dual):
 
     def __call__(self, pairs: Pairs) -> Image:
         covariance, slope = self.moments(pairs)
-        first, second = pairs.ends(self._scale)
-        half = covariance * (first / 2 * second)
-        apart = within_unit(0.5 - half)
-        opposed = None if pairs.opposed is None else within_unit(0.5 + half)
+        half = partial(torch.addcmul, self._half, covariance, pairs.product(self._scale))
+        apart = within_unit(half(value=-0.5))
+        opposed = None if pairs.opposed is None else within_unit(half(value=0.5))
         if pairs.refine:
             apart = self._refined(apart, pairs, 1)
             opposed = None if opposed is None else self._refined(opposed, pairs, -1)

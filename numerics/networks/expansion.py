@@ -20,10 +20,11 @@ from numerics.networks.quadrature import GAUSSIAN_EDGES, NODES, REACH, density, 
 from numerics.networks.state import Pairs
 
 MAX_STD = 1e6
-_TERMS = (64, 128, 256, 512, 1024)
+_TERMS, _TRIALS = (64, 128, 192, 256, 384, 512, 1024), (256, 512)
 _TOLERANCE = 2e-14  # relative to the diagonal; a tail is known only to a few roundings
 _NEGLIGIBLE = 1e-15
 _MASS_TOLERANCE = 1e-11
+_FEW_PAIRS = 1024  # for which a loop over the terms would be mostly overhead
 _CPU_POINTS, _GPU_POINTS = 2**17, 2**24
 
 
@@ -44,20 +45,23 @@ class Expansion(MomentDual):
         self.edges, self.has_kink = self._pieces.edges, bool(len(self._pieces.kinks))
         series = expand(self._pieces, std, self._terms(largest))
         self._require_tame(std.detach(), series.power.detach())
-        self.mean, self._steepness = series.mean, series.steepness
+        self.mean = self._mean = series.mean
+        self._steepness = series.steepness
         self._describe(variance, series.power, series.steepness)
         tails = series.tails
         self._tails, self._last_tail = tails.amax(dim=0), tails[:, -1].clone()
-        orders = torch.arange(1, tails.shape[1] + 1, dtype=torch.float64, device=std.device)
-        self._coefficients = (series.coefficients / orders.sqrt()).T.contiguous().unbind()
+        self._orders = torch.arange(1, tails.shape[1] + 1, dtype=torch.float64, device=std.device)
+        self._coefficients = series.coefficients / self._orders.sqrt()
+        self._by_order = self._coefficients.T.contiguous().unbind()
         shares = series.coefficients.detach().abs() * reciprocal(root(series.steepness))[:, None]
         # An odd or an even function lacks half of its terms.
-        self._present = (shares.amax(dim=0) > _NEGLIGIBLE).tolist()
+        self._present = (shares.amax(dim=0) > _NEGLIGIBLE).nonzero().flatten().tolist()
 
     def _terms(self, largest: Tensor) -> int:
-        for terms in () if self.has_kink else _TERMS[:-1]:
-            if expand(self._pieces, largest[None], terms).tails[0, -1] <= _TOLERANCE:
-                return terms
+        for trial in () if self.has_kink else _TRIALS:
+            tails = expand(self._pieces, largest[None], trial).tails[0]
+            if tails[-1] <= _TOLERANCE:
+                return next(terms for terms in _TERMS if tails[terms - 1] <= _TOLERANCE)
         return _TERMS[-1]
 
     def _require_tame(self, std: Tensor, power: Tensor) -> None:
@@ -70,16 +74,38 @@ class Expansion(MomentDual):
             )
 
     def moments(self, pairs: Pairs) -> tuple[Tensor, Tensor]:
-        u = pairs.cosine
-        orders = torch.arange(1, len(self._tails) + 1, device=u.device)
-        terms = int((u.detach().abs().max() ** orders * self._tails > _TOLERANCE).sum()) + 2
-        total = slope = torch.zeros_like(u * pairs.product(self.std))
-        for k in reversed(range(min(terms, len(self._tails)))):
-            slope, total = torch.addcmul(total, slope, u), total * u
-            if self._present[k]:
-                total = torch.addcmul(total, *pairs.ends(self._coefficients[k]))
-        slope, total = torch.addcmul(total, slope, u), total * u
-        return pairs.product(self.mean) + pairs.product(self.std) * total, slope  # type: ignore[arg-type]
+        both = pairs.product(self.std)
+        u = pairs.cosine.expand(torch.broadcast_tensors(pairs.apart, both)[0].shape)
+        needed = u.detach().abs().max() ** self._orders * self._tails > _TOLERANCE
+        terms = min(int(needed.sum()) + 2, len(self._tails))
+        few = u.numel() <= _FEW_PAIRS
+        total, slope = (self._all_at_once if few else self._by_horner)(pairs, u, terms)
+        return torch.addcmul(pairs.product(self._mean), both, total), slope
+
+    def _all_at_once(self, pairs: Pairs, u: Tensor, terms: int) -> tuple[Tensor, Tensor]:
+        """The series and its derivative in u."""
+        rest = u[..., None].expand(*u.shape, terms - 1).cumprod(dim=-1)
+        powers = torch.nn.functional.pad(rest, (1, 0), value=1)
+        parts = pairs.product(self._coefficients[:, :terms]) * powers
+        return u * parts.sum(dim=-1), parts @ self._orders[:terms]
+
+    def _by_horner(self, pairs: Pairs, u: Tensor, terms: int) -> tuple[Tensor, Tensor]:
+        """The same, with the even terms and the odd ones each a polynomial in u^2."""
+        square, tracked = u * u, carries_gradient(u, self._coefficients)
+        total = slope = zero = torch.zeros_like(u)
+        for parity in (0, 1):
+            last = max((k for k in self._present if k < terms and k % 2 == parity), default=-1)
+            if last < 0:
+                continue
+            value, rate = zero.clone(), zero.clone()
+            for k in range(last, -1, -2):
+                rate = torch.addcmul(value, rate, square, out=None if tracked else rate)
+                value = torch.mul(value, square, out=None if tracked else value)
+                value.addcmul_(*pairs.ends(self._by_order[k]))
+            rate = torch.addcmul((1 + parity) * value, rate, square, value=2)
+            total = torch.addcmul(total, value, square if parity else u)
+            slope = slope + (rate * u if parity else rate)
+        return total, slope
 
     def __call__(self, pairs: Pairs) -> Image:
         if self._tails[-1] <= _TOLERANCE:

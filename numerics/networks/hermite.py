@@ -13,13 +13,15 @@ import torch
 from numpy.polynomial.legendre import legvander
 from torch import Tensor
 
-from numerics.gradients import reciprocal
+from numerics.gradients import carries_gradient, reciprocal
 from numerics.networks.pieces import Pieces
 from numerics.networks.quadrature import REACH, density, legendre_rule, panel_rule
 
 _NODES = 24
 _RADIANS = 10  # of the last basis function on one panel, which that many nodes resolve
 _ROWS = 256
+_SAMPLES = 48
+_INTERPOLATION_ERROR = 2e-14
 
 
 class Series(NamedTuple):
@@ -37,6 +39,36 @@ class Series(NamedTuple):
 
 
 def expand(pieces: Pieces, std: Tensor, terms: int) -> Series:
+    many = len(std) > 2 * _SAMPLES and not carries_gradient(std)
+    return (many and _interpolated(pieces, std, terms)) or _integrated(pieces, std, terms)
+
+
+def _interpolated(pieces: Pieces, std: Tensor, terms: int) -> Series | None:
+    """From Chebyshev points in log(std), if that leaves no more than rounding; else None."""
+    least, most = (end.item() for end in torch.aminmax(std))
+    if not 0 < least < most:
+        return None
+    angles = math.pi * (torch.arange(_SAMPLES).to(std) + 0.5) / _SAMPLES
+    span = math.log(most / least)
+    known = _integrated(pieces, least * (span * (1 + angles.cos()) / 2).exp(), terms)
+    values = torch.column_stack(list(known))
+    # The error must be small beside the shortest row's values too.
+    power, steepness = known.power.min(), known.steepness.min()
+    sizes = torch.cat(
+        [torch.stack([power.sqrt(), power, steepness]), steepness.sqrt().expand(terms)]
+    )
+    last = (angles * (_SAMPLES - 1 - torch.arange(4).to(std))[:, None]).cos()
+    leftover = (last @ (values - values.mean(dim=0))).abs() * (2 / _SAMPLES)
+    if not (leftover <= _INTERPOLATION_ERROR * sizes).all():
+        return None
+    gaps = (2 * (std / least).log() / span - 1)[:, None] - angles.cos()
+    signs = 1 - 2 * (torch.arange(_SAMPLES).to(std) % 2)
+    weights = signs * angles.sin() / gaps.masked_fill(gaps == 0, 1e-100)  # barycentric
+    found = (weights / weights.sum(dim=1, keepdim=True)) @ values
+    return Series(found[:, 0], found[:, 1], found[:, 2], found[:, 3:])
+
+
+def _integrated(pieces: Pieces, std: Tensor, terms: int) -> Series:
     edges, basis = (part.to(std.device) for part in _basis(terms))
     smooth = not len(pieces.kinks) and pieces.narrowest >= std.max() * (edges[1] - edges[0])
     batches = (_expand(pieces, rows[:, None], edges, basis, smooth) for rows in std.split(_ROWS))

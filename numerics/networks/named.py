@@ -12,6 +12,8 @@ from numerics.gradients import root
 from numerics.networks.duals import Dual, MomentDual
 from numerics.networks.state import Pairs
 
+_STEEP = 32  # below this spread, 1 - x^2 loses at most four bits
+
 
 class _ClosedForm(MomentDual):
     edges = torch.tensor([-9.0, -4.5, -2, 0, 2, 4.5, 9], dtype=torch.float64, device="cpu")
@@ -29,13 +31,17 @@ class _Arcsine(_ClosedForm):
         self._t2 = 1 / (1 + spread)
         self._r2 = spread * self._t2
         self._r, self._t = root(self._r2), self._t2.sqrt()
+        self._steep, self._one = bool((spread > _STEEP).any()), spread.new_ones(())
 
     def _arc(self, pairs: Pairs) -> tuple[Tensor, Tensor, Tensor]:
         """x, 1 / sqrt(1 - x^2) and asin(x), with no cancellation as x nears 1."""
         x = pairs.product(self._r) * pairs.cosine
-        first, second = pairs.ends(self._t2)
-        rest = torch.addcmul(first + second, first, second, value=-1)
-        rest = torch.addcmul(rest, pairs.product(self._r2), pairs.quarter_sine_squared, value=4)
+        if self._steep:
+            first, second = pairs.ends(self._t2)
+            rest = torch.addcmul(first + second, first, second, value=-1)
+            rest = torch.addcmul(rest, pairs.product(self._r2), pairs.quarter_sine_squared, value=4)
+        else:
+            rest = torch.addcmul(self._one, x, x, value=-1)
         secant = rest.rsqrt()
         return x, secant, torch.atan2(x, rest * secant)
 

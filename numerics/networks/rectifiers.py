@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from numerics.gradients import carries_gradient, root, within_unit
+from numerics.gradients import carries_gradient, plus_multiple, root, within_unit
 from numerics.networks.duals import Dual, Image
 from numerics.networks.state import Pairs
 
@@ -37,16 +37,16 @@ class Rectifier(Dual):
         sine, cosine = _half_sine(pairs), 0.5 - pairs.apart  # both halved
         angle = torch.atan2(sine, cosine)
         weight = self._bend / math.pi
-        gained = weight * torch.addcmul(sine, angle, cosine, value=-1)
-        slope = self._gain - (self._gain * weight) * angle
-        apart = pairs.apart - gained
+        arc = torch.addcmul(sine, angle, cosine, value=-1)
+        slope = plus_multiple(self._gain, -self._gain * weight, angle)
+        apart = plus_multiple(pairs.apart, -weight, arc)
         if pairs.opposed is None:
             return Image(within_unit(apart), None, slope)
         # The same from the other end, where abs makes opposite rows parallel.
         excess = torch.addcmul(sine, torch.atan2(sine, -cosine), cosine)
         folded = (1 - self._bend / 2) + (self._bend - 1) * pairs.opposed - weight * excess
         apart = apart.where(cosine >= 0, folded)
-        return Image(within_unit(apart), within_unit(pairs.opposed + gained), slope)
+        return Image(within_unit(apart), within_unit(pairs.opposed + weight * arc), slope)
 
 
 class RectifiedPower(Dual):
@@ -78,7 +78,9 @@ class RectifiedPower(Dual):
 def _half_sine(pairs: Pairs) -> Tensor:
     square = pairs.quarter_sine_squared
     # torch splits even a small `sqrt` among its threads, but not `rsqrt`.
-    return root(square) if carries_gradient(square) else (square + _TINY).rsqrt_().mul_(square)
+    return (
+        root(square) if carries_gradient(square) else square.clamp(min=_TINY).rsqrt_().mul_(square)
+    )
 
 
 def _even_moment(n: float) -> float:

@@ -10,7 +10,8 @@ from numerics.gradients import root
 from numerics.kernels.table import Profile, Table
 from numerics.kernels.tiles import Index
 from numerics.networks.activation import Activation
-from numerics.networks.layer import Layer
+from numerics.networks.dense import Dense
+from numerics.networks.serial import Serial
 from numerics.networks.state import Pairs, Units
 
 _MAX_ROUNDINGS = 64  # beyond which an entry could be off by 1e-12
@@ -21,8 +22,11 @@ class Recursion:
     """A settled network's NTK or covariance, for inputs with these variances."""
 
     def __init__(
-        self, network: Layer, tangent: bool, variance: Tensor, shared: bool = False
+        self, network: Serial, tangent: bool, variance: Tensor, shared: bool = False
     ) -> None:
+        *hidden, output = network.flattened()
+        if tangent and isinstance(output, Dense):
+            network = Serial(*hidden, output.as_output())
         units, self._step = network.propagate(Units(variance, shared=shared))
         self._std = root(units.variance)
         self._start = variance.new_zeros(()) if tangent else None
@@ -53,7 +57,7 @@ class Recursion:
 
 
 @lru_cache(maxsize=64)
-def shared_profile(network: Layer, tangent: bool, variance: float) -> Profile:
+def shared_profile(network: Serial, tangent: bool, variance: float) -> Profile:
     """The kernel of rows that share one variance, as a function of their angle."""
 
     @lru_cache
@@ -66,7 +70,7 @@ def shared_profile(network: Layer, tangent: bool, variance: float) -> Profile:
 
 
 @lru_cache(maxsize=32)
-def tabulated(profile: Profile, network: Layer) -> Profile:
+def tabulated(profile: Profile, network: Serial) -> Profile:
     """A table of `profile`; or itself, if its peak is too narrow, as in a deep chaotic network."""
     layers = [layer for layer in network.leaves() if isinstance(layer, Activation)]
     noise = sum(1 if layer.slopes else _EXPANSION_ROUNDINGS for layer in layers) + 1

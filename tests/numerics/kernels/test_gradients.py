@@ -79,6 +79,7 @@ def test_blocks_that_are_computed_again_give_the_same_gradient(activation, monke
 
     whole = gradient()
     monkeypatch.setattr("numerics.kernels.tracked._CPU_BLOCK", 4)
+    monkeypatch.setattr("numerics.networks.expansion._FEW_PAIRS", 0)
     assert gradient() == pytest.approx(whole, rel=1e-11)
 
 

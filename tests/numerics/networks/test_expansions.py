@@ -41,6 +41,15 @@ def test_a_negated_activation_has_the_same_kernels(closed, function, weight, one
     assert relative_error(given.ntk(x), exact.ntk(x)) < PROMISED
 
 
+@pytest.mark.parametrize("shortest", [0.5, 1e-6, 0.0])
+def test_many_rows_take_their_series_from_a_few(shortest):
+    """By interpolation where the norms are close enough, and by Horner's rule for many pairs."""
+    x = np.random.default_rng(0).standard_normal((120, 3)) * np.linspace(shortest, 1, 120)[:, None]
+    for closed, function in ("erf", torch.erf), ("gelu", torch.nn.functional.gelu):
+        given = mlp(3, lambda z, f=function: -f(z), 1.5, 1e-9)
+        assert relative_error(given.ntk(x), mlp(3, closed, 1.5, 1e-9).ntk(x)) < PROMISED
+
+
 def clipped_moments(low, high, p, q, c):
     """For f = clip(z, low, high): b given a is Gaussian, so one integral is left, for SciPy."""
     spread = math.sqrt(q - c * c / p)
