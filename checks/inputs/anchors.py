@@ -89,7 +89,7 @@ def _anchor(table: Any) -> Anchor:
 
 
 def read_anchors(path: Path) -> list[Anchor]:
-    table = read_table(path)
+    table = read_table(path, 'claim = "lemma1.sum"')
     passages = table.pop("passage", [])
     if table or not isinstance(passages, list):
         raise InputError(f"{path} must hold only its format and [[passage]] tables")

@@ -123,7 +123,7 @@ def leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield prefix + key, value
 
 
-def read_table(path: Path) -> dict[str, Any]:
+def read_table(path: Path, example: str = '"lemma1.frequency" = "2**L"') -> dict[str, Any]:
     """A versioned TOML file. Numbers stay as typed, so that -1.980 keeps its last zero."""
     with path.open("rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
@@ -138,8 +138,8 @@ def read_table(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
     except ValueError as error:
-        example = '"lemma1.frequency" = "2**L", with straight quotes'
-        raise InputError(f"{path} is not TOML: {error}. A line reads {example}") from None
+        hint = f"A line reads {example}, with straight quotes"
+        raise InputError(f"{path} is not TOML: {error}. {hint}") from None
     version = table.pop("format", FORMAT)
     if str(version) != str(FORMAT):
         raise InputError(f"{path} has format {version!r}, and this release reads format {FORMAT}")

@@ -23,6 +23,8 @@ _PLACE = re.compile(r"(\d{1,7})\+(\d{1,4}) ([0-9a-f]{8})")
 _OPERATORS = {"add": "+", "mul": "*", "div": "/", "pow": "**"}
 _FUNCTIONS = {"arccos": "acos", "arcsin": "asin", "arctan": "atan", "ln": "log"}
 _UPPER, _LOWER = {r"\le", r"\lesssim", "<"}, {r"\ge", r"\gtrsim", ">"}
+_OPPOSITES = ((r"\le", r"\ge"), ("<", ">"), (r"\lesssim", r"\gtrsim"), ("O", r"\Omega"))
+_REVERSED = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 _SEPARATORS = vocabulary.RELATIONS | {",", ";", ":", "."}
 _CONSTANT = re.compile(r"[cC](_\w+)?")
 _MAX_READINGS = 16
@@ -33,10 +35,17 @@ _DIGITS = 60  # of which 20 must agree, so that 40 may cancel
 _LARGEST = 1e30  # argument of a function, or exponent
 
 
-def _edges(text: Text, span: Span) -> list[str]:
+def _edges(text: Text, span: Span, respelled: Mapping[str, str] = {}) -> list[str]:
     """Hashes of the two words before a value and the two after it."""
     places = (span.start - 2, span.start - 1, span.stop, span.stop + 1)
-    return [short_hash([w.text for w in text.words[max(n, 0) : max(n + 1, 0)]], 2) for n in places]
+    words = (text.words[max(n, 0) : max(n + 1, 0)] for n in places)
+    return [short_hash([respelled.get(w.text, w.text) for w in word], 2) for word in words]
+
+
+def _kept(text: Text, span: Span, edges: list[str]) -> list[bool]:
+    """Which of those words are as they were. A bound that was turned round is still its place."""
+    now = zip(_edges(text, span), _edges(text, span, _REVERSED), strict=True)
+    return [edge in either for edge, either in zip(edges, now, strict=True)]
 
 
 def place_of(text: Text, passage: Span, value: Span) -> str:
@@ -55,10 +64,10 @@ def value_at(text: Text, passage: Span, place: str, is_edited: bool) -> Span | N
         return Span(start, start + length) if start + length <= passage.stop else None
     found = []
     for first in range(*passage):
-        if _edges(text, Span(first, first))[1] != edges[1]:
+        if not _kept(text, Span(first, first), edges)[1]:
             continue
         for stop in range(first + 1, min(first + length + _MAX_GROWTH, passage.stop) + 1):
-            same = [a == b for a, b in zip(_edges(text, Span(first, stop)), edges, strict=True)]
+            same = _kept(text, Span(first, stop), edges)
             if same[2] and sum(same) > 2 and readings(text, Span(first, stop)):
                 drift = abs(first - start) + abs(stop - first - length)
                 found.append((drift + 4 * (4 - sum(same)), Span(first, stop)))

@@ -60,7 +60,7 @@ def locate(anchor: Anchor, finder: Finder) -> Match:
             note=f"{match.note} It was at {anchor.at}." if anchor.at else match.note
         )
     item = finder.text.item_at(match.span)
-    if item and anchor.name and item.name != anchor.name:
+    if item and anchor.name and item.name.split() != anchor.name.split():
         note = f"It was {anchor.name}."
         return Match("changed" if match.status == "changed" else "moved", match.span, note)
     if match.status == "moved" and anchor.at:

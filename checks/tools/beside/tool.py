@@ -29,6 +29,7 @@ def beside(
     among: Sequence[Claim] = (),
 ) -> Data:
     """The `sources`, each with its coverage and the scan's findings, and the `claims` by full id.
+    Those whose source was not given are listed as `elsewhere`.
 
     `printed` gives the values in force, if they are not the paper's. A source may also be the
     paper of a claim `among` those that were not selected. Coverage counts all of a paper's claims.
@@ -57,6 +58,7 @@ def beside(
             for claim in claims
             if claim in passages
         },
+        "elsewhere": [claim.full_id for claim in claims if claim not in passages],
     }
 
 

@@ -1,5 +1,7 @@
 """`ntk-audit anchor`, and what `--source` prints."""
 
+import json
+
 import pytest
 from click.testing import CliRunner
 
@@ -7,7 +9,9 @@ from checks.cli.main import main
 from checks.errors import InputError
 from checks.inputs.anchors import read_anchors
 from checks.report.beside import lines
-from tests.checks.tools.beside.sums import PAPER, edited, line_of, set_beside, write_piles
+from tests.checks.tools.beside.sums import CLAIMS, PAPER, edited, line_of, set_beside, write_piles
+
+SPARE = 'paper.claim("spare", "Section 2", "It is left over.")(gather)'
 
 
 @pytest.fixture
@@ -89,3 +93,32 @@ def test_the_summary_names_each_trouble(folder):
     ]
     assert "5 with a claim, 2 with a reason for none, 3 with neither" in shown[4]
     assert shown[-2].endswith("Eq. (2) has no claim.") and "rose has an anchor" in shown[-1]
+
+
+def check(*words):
+    return CliRunner().invoke(main, ["check", "claims.py", *words], catch_exceptions=False)
+
+
+def test_check_shows_a_changed_passage_and_the_scans_findings(folder):
+    (folder / "new.tex").write_text(edited("2^{n-1}", "2^n"))
+    result = check("--source", "new.tex", "--audit-json", "audit.json")
+    assert result.exit_code == 0 and "orders: changed" in result.output
+    assert f"new.tex:{line_of('sum_')} (layers): " in result.output
+    saved = json.loads((folder / "audit.json").read_text())["beside"]
+    assert saved == json.loads(check("--source", "new.tex", "--json").stdout)["beside"]
+    assert saved["claims"]["piles:orders"]["values"][0]["status"] == "differs"
+
+
+@pytest.mark.parametrize("name", ["piles.tex", "anchors.toml"])
+def test_the_json_never_replaces_the_paper_or_its_anchors(folder, name):
+    before = (folder / name).read_bytes()
+    assert check("--source", "piles.tex", "--audit-json", name).exit_code == 2
+    assert (folder / name).read_bytes() == before
+
+
+def test_a_source_is_recognised_although_no_claim_of_its_paper_is_chosen(folder):
+    (folder / "other.py").write_text(CLAIMS.replace('"piles"', '"other"') + SPARE)
+    (folder / "other.anchors.toml").write_text("format = 1")
+    words = ["check", ".", "-k", "spare", "--source", "piles.tex"]
+    result = CliRunner().invoke(main, words, catch_exceptions=False)
+    assert result.exit_code == 0 and "whose source was not given: 1." in result.output

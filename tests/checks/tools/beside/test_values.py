@@ -87,3 +87,17 @@ def test_notation(folder, written, form, let, right, wrong):
         values = {"value": Printed.read(text)}
         data = beside(claims_in(folder)[:1], [paper], lambda _, values=values: values, scan=False)
         assert data["claims"]["piles:rows"]["values"][0]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(r"W \le n^4", r"W \ge n^4"), ("W = O(n^4)", r"W = \Omega(n^4)")]
+)
+def test_a_bound_that_was_turned_round_at_its_recorded_place_differs(folder, old, new):
+    paper, anchors = folder / "note.md", folder / "anchors.toml"
+    text = "We count the work of building a pile by hand. It comes to ${}$ for every tall pile."
+    paper.write_text(text.format(old))
+    anchors.unlink()
+    add_anchor(anchors, make_anchor(paper, "1", values={"work": "n^4"}, claim="layers"))
+    paper.write_text(text.format(new))
+    found = unconfirmed(beside(claims_in(folder), [paper], scan=False))
+    assert found["layers work"] == ("differs", "n^4")
