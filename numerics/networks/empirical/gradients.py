@@ -7,7 +7,7 @@ through the module as a batch of its own, so nothing is assumed of how the modul
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -15,9 +15,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from numerics.networks.empirical.running import Runner
+from numerics.networks.empirical.trial import Trial, try_rows
 
-# Against the largest output: above the rounding of a module that casts to float32 inside.
-_SAME_OUTPUT = 1e-4
+# Against the largest gradient: two ways to it differ by the order of their sums.
+_SAME_GRADIENT = 1e-10
 
 
 class Outer(NamedTuple):
@@ -28,6 +29,7 @@ class Outer(NamedTuple):
 
 
 Gradient = list[Outer]  # in one parameter: their sum, which is empty for an unused one
+_Choice = Callable[[Tensor], Tensor]  # from a row's outputs to those that are differentiated
 
 
 class _Call(NamedTuple):
@@ -36,7 +38,7 @@ class _Call(NamedTuple):
 
 
 class Differentiator:
-    """How to differentiate one module, as found by trials on a few rows.
+    """How to differentiate one module, as found by a trial on a few rows.
 
     Attributes:
         outputs: how many numbers the module gives for a row.
@@ -46,52 +48,40 @@ class Differentiator:
         self._runner = runner
         leaves = [parameter.detach().requires_grad_() for parameter in runner.parameters]
         with torch.enable_grad():
-            self.outputs = self._count_outputs(leaves, rows)
-            self._activations = runner.floats
-            try:
-                self._calls, self._whole = self._find_linear_calls(leaves, rows[:1])
-                self._vectorised(runner.parameters, rows[:1], slice(1))
-                self._method = self._vectorised
-            except Exception:  # vmap refuses branches on data, and much else, in many ways
-                self._calls, self._whole = [], list(range(len(leaves)))
+            trial = try_rows(runner, leaves, rows)
+            self.outputs, self._activations = len(trial.by_output), runner.floats
+            self._method = self._vectorised
+            self._calls, self._whole = self._find_linear_calls(leaves, rows[:1])
+        # Factors miss a weight's use in a derivative that the module itself takes.
+        if not self._reproduces(trial, rows):
+            self._calls, self._whole = [], list(range(len(leaves)))
+            if not self._reproduces(trial, rows):
                 self._method = self._row_by_row
 
     def __call__(
         self, parameters: Sequence[Tensor], rows: Tensor, outputs: slice
     ) -> list[Gradient]:
         """For each parameter, the gradients of some of the outputs at each of the rows."""
-        return self._method(parameters, rows, outputs)
+        return self._method(parameters, rows, lambda values: values[outputs])
 
     def floats_per_row(self, outputs: int) -> int:
         """Roughly, at the peak: one set of gradients is held while another is made."""
         whole = sum(self._runner.parameters[place].numel() for place in self._whole)
         return (2 + 2 * outputs) * self._activations + 4 * outputs * whole
 
-    def _count_outputs(self, leaves: list[Tensor], rows: Tensor) -> int:
-        with self._runner.using(leaves) as run:
-            together = run(rows)
-            try:
-                alone = torch.stack([run(row[None]).flatten() for row in rows])
-            except ValueError as error:
-                raise ValueError(f"the module must take one row at a time: {error}") from error
-        if not alone.isfinite().all():
-            raise ValueError("the module's outputs must be finite, but hold NaN or an infinity")
-        if together.numel() != alone.numel() or not (
-            (together.reshape(alone.shape) - alone).abs().max() <= _SAME_OUTPUT * alone.abs().max()
-        ):
-            raise ValueError(
-                "in eval mode, the module's output at a row must depend on that row alone, with "
-                "rows along the first axis, but it changed with the other rows or from call to call"
-            )
-        if not alone.requires_grad:
-            raise ValueError("the module's output must depend on a parameter that requires grad")
-        if not _sources(alone) <= set(map(id, leaves)):
-            raise ValueError(
-                "each tensor that requires grad must be one of the module's parameters, or be "
-                "computed from them in its forward pass: register or detach any other. "
-                "A copy of a module reaches the original's through any closure that it holds"
-            )
-        return alone.shape[1]
+    @torch.no_grad()
+    def _reproduces(self, trial: Trial, rows: Tensor) -> bool:
+        parameters = [parameter.detach() for parameter in self._runner.parameters]
+        try:
+            found = self._vectorised(parameters, rows, lambda v: v.double()[None] @ trial.by_output)
+        except Exception:  # vmap refuses branches on data, and much else, in many ways
+            return False
+        totals = list(map(torch.zeros_like, parameters))
+        for total, gradient in zip(totals, found, strict=True):
+            for backward, forward in gradient:
+                matrix = total.view(backward.shape[2], forward.shape[2])
+                matrix.addmm_(backward[:, 0].T, trial.by_row[:, None] * forward[:, 0])
+        return trial.agrees(totals, _SAME_GRADIENT)
 
     def _find_linear_calls(
         self, leaves: list[Tensor], row: Tensor
@@ -110,8 +100,11 @@ class Differentiator:
             calls.append(_Call(places[id(weight)], result.shape))
             return result
 
-        with self._runner.using(leaves) as run:
-            others = _reached(run(row, linear), leaves)
+        try:
+            with self._runner.using(leaves) as run:
+                others = _reached(run(row, linear), leaves)
+        except (RuntimeError, ValueError):  # the module itself differentiates in a weight
+            return [], list(range(len(leaves)))
         whole = []
         for place, (leaf, other) in enumerate(zip(leaves, others, strict=True)):
             vectors = sum(math.prod(call.shape[:-1]) for call in calls if call.weight == place)
@@ -121,7 +114,7 @@ class Differentiator:
         return [call for call in calls if call.weight not in whole], whole
 
     def _vectorised(
-        self, parameters: Sequence[Tensor], rows: Tensor, outputs: slice
+        self, parameters: Sequence[Tensor], rows: Tensor, choose: _Choice
     ) -> list[Gradient]:
         factored = {id(parameters[call.weight]) for call in self._calls}
         # The gradient in a zero that is added to a layer's result is that in the result.
@@ -142,7 +135,7 @@ class Differentiator:
             varied = dict(enumerate(parameters))
             varied.update(zip(self._whole, variables[count:], strict=True))
             with self._runner.using(list(varied.values())) as run:
-                return run(row[None], linear).flatten()[outputs], inputs
+                return choose(run(row[None], linear).flatten()), inputs
 
         differentiate = torch.func.vmap(torch.func.jacrev(evaluate, has_aux=True), (None, 0))
         with warnings.catch_warnings():
@@ -158,7 +151,7 @@ class Differentiator:
         return gradients
 
     def _row_by_row(
-        self, parameters: Sequence[Tensor], rows: Tensor, outputs: slice
+        self, parameters: Sequence[Tensor], rows: Tensor, choose: _Choice
     ) -> list[Gradient]:
         graph = torch.is_grad_enabled()
         leaves = [
@@ -168,7 +161,7 @@ class Differentiator:
             found = [
                 _reached(value, leaves, graph)
                 for row in rows
-                for value in run(row[None]).flatten()[outputs]
+                for value in choose(run(row[None]).flatten())
             ]
         gradients = []
         for leaf, parts in zip(leaves, zip(*found, strict=True), strict=True):
@@ -184,16 +177,6 @@ def _reached(output: Tensor, leaves: list[Tensor], graph: bool = False) -> Seque
     return torch.autograd.grad(
         output.sum(), leaves, retain_graph=True, create_graph=graph, allow_unused=True
     )
-
-
-def _sources(output: Tensor) -> set[int]:
-    """The ids of the leaves of its graph."""
-    seen, waiting = set(), [output.grad_fn]
-    while waiting:
-        if (node := waiting.pop()) is not None and node not in seen:
-            seen.add(node)
-            waiting += (parent for parent, _ in node.next_functions)
-    return {id(node.variable) for node in seen if hasattr(node, "variable")}
 
 
 def _unfactored(jacobian: Tensor) -> Gradient:

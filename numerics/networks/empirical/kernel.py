@@ -11,7 +11,7 @@ from numerics.devices import device_for, like
 from numerics.kernels import Kernel
 from numerics.networks.empirical.gradients import Differentiator
 from numerics.networks.empirical.products import BLOCKS, DIAGONAL, TRACE, Products
-from numerics.networks.empirical.running import Runner
+from numerics.networks.empirical.running import RowsRefusedError, Runner
 from numerics.tensors import real_tensor, with_gradient
 
 
@@ -78,13 +78,11 @@ def _try_out(runner: Runner, sets: list[Tensor]) -> tuple[Differentiator, list[T
     some = some if len(some) else some.new_zeros(1, *some.shape[1:])
     try:
         return Differentiator(runner, some), sets
-    except (RuntimeError, IndexError) as error:
+    except RowsRefusedError as error:
         failure = error
     if all(not rows.requires_grad and rows.equal(rows.round()) for rows in sets):
         try:
             return Differentiator(runner, some.long()), [rows.long() for rows in sets]
-        except (RuntimeError, IndexError) as error:
+        except RowsRefusedError as error:
             failure = error if "indices" in str(failure) else failure
-    raise ValueError(
-        f"the module must accept these rows, of shape {tuple(some.shape[1:])}: {failure}"
-    ) from failure
+    raise failure

@@ -1,5 +1,6 @@
 """A user's module as a function of its parameters: in float64, in eval mode, and left as it was."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -8,6 +9,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
+
+# While it runs, a module holds copies in place of its tensors. Two kernels may share its parts.
+_IN_USE = threading.RLock()
+
+
+class RowsRefusedError(ValueError):
+    """The module's own forward pass failed."""
 
 
 class Runner:
@@ -22,10 +30,17 @@ class Runner:
     """
 
     def __init__(self, module: nn.Module, device: torch.device) -> None:
+        with _IN_USE:
+            self._read(module, device)
+        self.floats = 0
+
+    def _read(self, module: nn.Module, device: torch.device) -> None:
         self._module, self._parts = module, list(module.modules())
         for name, tensor in (*module.named_parameters(), *module.named_buffers()):
             if nn.parameter.is_lazy(tensor):
                 raise ValueError(f"{name} must be initialised: call the module once first")
+            if tensor.is_meta:
+                raise ValueError(f"{name} must have values, but is on the meta device")
             if tensor.is_complex() and tensor.requires_grad:
                 raise ValueError(f"the module's parameters must be real, but {name} is complex")
         self._originals = [part for part in module.parameters() if part.requires_grad]
@@ -38,7 +53,6 @@ class Runner:
             for _, value in store.items()
             if isinstance(value, Tensor) and not value.requires_grad
         }
-        self.floats = 0
 
     @contextmanager
     def using(self, parameters: Sequence[Tensor]) -> Iterator[Callable[..., Tensor]]:
@@ -47,15 +61,23 @@ class Runner:
 
         def run(batch: Tensor, linear: Callable[..., Tensor] = functional.linear) -> Tensor:
             batch = batch.clone()  # the module may work in place
-            with _Interception(copies, linear) as interception:
-                output = self._module(batch)
+            try:
+                with _Interception(copies, linear) as interception:
+                    output = self._module(batch)
+            except torch.OutOfMemoryError:
+                raise
+            except (AssertionError, IndexError, RuntimeError, TypeError) as error:
+                raise RowsRefusedError(
+                    f"the module must accept these rows, of shape {tuple(batch.shape[1:])}: {error}"
+                ) from error
             self.floats = batch.numel() + interception.floats
             if not (isinstance(output, Tensor) and output.is_floating_point() and output.numel()):
                 found = output.dtype if isinstance(output, Tensor) else type(output).__name__
                 raise ValueError(f"the module must return one tensor of real numbers, not {found}")
             return output
 
-        with ExitStack() as undo:
+        # A compiled graph would keep the tensors of the run in which it was traced.
+        with _IN_USE, torch.compiler.set_stance("force_eager"), ExitStack() as undo:
             for part in self._parts:
                 undo.callback(setattr, part, "training", part.training)
             for store in self._stores():

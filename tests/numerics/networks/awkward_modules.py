@@ -92,6 +92,29 @@ def normalised():
     return module
 
 
+def cancelling():
+    """Its two halves cancel, so that its output is rounding alone."""
+    module = nn.Sequential(nn.Linear(3, 200), nn.Tanh(), nn.Linear(200, 1, bias=False))
+    for tensor, sign in (module[0].weight, 1), (module[0].bias, 1), (module[2].weight.T, -1):
+        tensor.data[100:] = sign * tensor.data[:100]
+    return module
+
+
+def silent(module):
+    for parameter in module[-1].parameters():
+        nn.init.zeros_(parameter)
+    return module
+
+
+def slope_by_autograd(module, x):
+    x = x.requires_grad_()
+    return torch.autograd.grad(module.f(x).sum(), x, create_graph=True)[0]
+
+
+def slope_by_transform(module, x):
+    return torch.func.grad(lambda rows: module.f(rows).sum())(x)
+
+
 def tokens(**options):
     table = nn.Embedding(7, 4, **options)
     return nn.Sequential(table, nn.Flatten(), nn.Tanh(), nn.Linear(12, 2))
@@ -137,6 +160,9 @@ MODULES = {
     "partly frozen": (partly_frozen, VECTORS),
     "in place": (lambda: nn.Sequential(nn.ELU(inplace=True), around(nn.ReLU(True))), VECTORS),
     "normalised": (normalised, VECTORS),
+    "cancelling": (cancelling, VECTORS),
+    "slope by autograd": (lambda: Using(slope_by_autograd, f=around()), VECTORS),
+    "slope by transform": (lambda: Using(slope_by_transform, f=around()), VECTORS),
     "branching": (lambda: square(lambda m, x: branch(m.layer, x)), VECTORS),
     "own backward": (lambda: square(lambda m, x: Cube.apply(m.layer(x))), VECTORS),
     "checkpointed": (

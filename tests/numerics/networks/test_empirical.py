@@ -1,4 +1,5 @@
 import copy
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -7,7 +8,15 @@ from torch import nn
 
 from numerics import EmpiricalNTK, KernelRidge
 from numerics.networks.empirical import gradients
-from tests.numerics.networks.awkward_modules import MODULES, Cube, Using, around, build, square
+from tests.numerics.networks.awkward_modules import (
+    MODULES,
+    Cube,
+    Using,
+    around,
+    build,
+    silent,
+    square,
+)
 
 # Both sides add a few hundred float64 products, in different orders.
 ROUNDING = {"rtol": 1e-11, "atol": 1e-12}
@@ -133,6 +142,21 @@ def test_it_combines_with_other_kernels_and_fits_images_given_as_rows():
     np.testing.assert_allclose(found, np.linalg.solve(gram + torch.eye(5), rows[:, 0]))
 
 
+def test_a_compiled_module_has_the_kernel_of_the_original():
+    module, x = build("plain")
+    found = EmpiricalNTK(torch.compile(module, backend="eager")).blocks(x)
+    torch.testing.assert_close(found, by_autograd(module, x), **ROUNDING)
+
+
+def test_threads_share_a_module_and_leave_it_alone():
+    module, x = build("plain")
+    before = list(map(id, module.parameters()))
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(EmpiricalNTK(module), [x] * 12))
+    assert list(map(id, module.parameters())) == before and module.training
+    torch.testing.assert_close(found, [mean(by_autograd(module, x))] * 12, **ROUNDING)
+
+
 def stale():
     layer = nn.Linear(3, 3).double()
     return Using(lambda m, x: x @ m.view, layer=layer, view=layer.weight.T)
@@ -151,6 +175,10 @@ def stale():
         (lambda: nn.LSTM(3, 2), "one tensor of real numbers, not tuple"),
         (lambda: square(lambda m, x: x - x.mean(0)), "that row alone"),
         (lambda: square(lambda m, x: nn.functional.dropout(x)), "from call to call"),
+        (lambda: silent(square(lambda m, x: x - x.mean(0))), "that row alone"),
+        (lambda: silent(square(lambda m, x: nn.functional.dropout(x))), "from call to call"),
+        (lambda: nn.Bilinear(3, 3, 1), "must accept these rows.*input2"),
+        (lambda: nn.Linear(3, 1, device="meta"), "must have values"),
         (lambda: around(nn.BatchNorm1d(12, track_running_stats=False)), "one row at a time"),
         (lambda: square(lambda m, x: x.log()), "outputs must be finite"),
         (lambda: square(lambda m, x: Cube.apply(0 * x).sqrt()), "gradients must be finite"),
@@ -169,3 +197,5 @@ def test_rows_that_do_not_fit_are_refused():
         kernel(np.ones((2, 3)), np.ones((2, 4)))
     with pytest.raises(ValueError, match="NaN"):
         kernel([[1.0, 2.0, np.nan]])
+    with pytest.raises(ValueError, match=r"must accept these rows.*out of range"):
+        EmpiricalNTK(build("embedding")[0])([[0, 1, 2], [0, 9, 2], [0, 1, 2]])
