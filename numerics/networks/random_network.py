@@ -21,7 +21,6 @@ from numerics.gradients import carries_gradient
 from numerics.kernels import NTK
 from numerics.memory import require_memory
 from numerics.networks.dense import Dense
-from numerics.networks.empirical import EmpiricalNTK
 from numerics.networks.modules import Elementwise, ScaledLinear
 from numerics.tensors import point_tensor, with_gradient
 
@@ -56,12 +55,12 @@ class RandomNetwork:
             first.bias, first.bias_gain = nn.Parameter(first.weight.new_zeros(self.widths[0])), 1.0
         hidden = (part for layer in later for part in (Elementwise(_relu), layer))
         self.module = nn.Sequential(first, *hidden)
-        self._last_gain = later[-1].weight_gain
+        self._gains = [layer.weight_gain for layer in (first, *later)]
         self.weights = [layer.weight.detach() for layer in (first, *later)]
 
     def features(self, x: Any) -> Any:
         """The last hidden layer, one row a point."""
-        return like(self._run(self.module[:-1], x) * self._last_gain, x)
+        return like(self._run(self.module[:-1], x) * self._gains[-1], x)
 
     def __call__(self, x: Any) -> Any:
         """The output at each row of `x`."""
@@ -79,9 +78,13 @@ class RandomNetwork:
 
     def tangent_gram(self, x: Any) -> Any:
         """J J^T, the empirical NTK, summed layer by layer without forming J."""
-        points = self._points(x)
-        with torch.set_grad_enabled(carries_gradient(points)):
-            return like(EmpiricalNTK(self.module)(points), x)
+        factors = self._gradient_factors(x)
+        n, device = len(factors[0][0]), factors[0][0].device
+        _require_floats(3 * n**2, "the empirical NTK", device)
+        gram = factors[0][0].new_zeros(n, n)
+        for backward, forward in factors:
+            gram.addcmul_(backward @ backward.T, forward @ forward.T)
+        return like(gram, x)
 
     def _points(self, x: Any) -> Tensor:
         points = with_gradient(point_tensor(x, "x"), x).to(device_for(x))
@@ -92,23 +95,36 @@ class RandomNetwork:
     def _run(self, module: nn.Module, x: Any) -> Tensor:
         points = self._points(x)
         _require_floats(2 * len(points) * max(self.widths), "the forward pass", points.device)
-        return torch.func.functional_call(module, _parameters(module, points.device), points)
+        return _apply(module, points)
 
     def _jacobian(self, x: Any) -> Tensor:
+        factors = self._gradient_factors(x)
+        n, device = len(factors[0][0]), factors[0][0].device
+        _require_floats(2 * n * self.parameter_count, "the Jacobian", device)
+        return torch.cat([(b[:, :, None] * a[:, None]).flatten(1) for b, a in factors], dim=1)
+
+    def _gradient_factors(self, x: Any) -> list[tuple[Tensor, Tensor]]:
+        """For each parameter, two factors whose outer product is its gradient at each row.
+
+        `EmpiricalNTK` finds them for any module, but its trials cost more than this on few rows.
+        """
         points = self._points(x)
-        _require_floats(2 * len(points) * self.parameter_count, "the Jacobian", points.device)
+        _require_floats(6 * len(points) * sum(self.widths), "the backward pass", points.device)
+        graph = carries_gradient(points)
+        with torch.inference_mode(False), torch.enable_grad():
+            units = [points if graph else points.detach().clone().requires_grad_()]
+            for layer in self.module:
+                units.append(_apply(layer, units[-1]))
+            backward = torch.autograd.grad(units[-1].sum(), units[1::2], create_graph=graph)
+        with torch.set_grad_enabled(graph):
+            forward = [a * gain for a, gain in zip(units[::2], self._gains, strict=True)]
+        factors = list(zip(backward, forward, strict=True))
+        return [*factors, (backward[0], points.new_ones(len(points), 1))] if self.bias else factors
 
-        def output(parameters: dict[str, Tensor], row: Tensor) -> Tensor:
-            return torch.func.functional_call(self.module, parameters, row)[0]
 
-        parameters = _parameters(self.module, points.device)
-        parts = torch.func.vmap(torch.func.grad(output), (None, 0))(parameters, points)
-        bias_last = sorted(parts, key=lambda name: name.endswith("bias"))
-        return torch.cat([parts[name].flatten(1) for name in bias_last], dim=1)
-
-
-def _parameters(module: nn.Module, device: torch.device) -> dict[str, Tensor]:
-    return {name: value.detach().to(device) for name, value in module.named_parameters()}
+def _apply(module: nn.Module, x: Tensor) -> Tensor:
+    parameters = {name: value.detach().to(x.device) for name, value in module.named_parameters()}
+    return torch.func.functional_call(module, parameters, x)
 
 
 def _relu(z: Tensor) -> Tensor:

@@ -5,14 +5,9 @@ from torch import Tensor, nn
 
 from numerics.arguments import require_choice, require_integer
 from numerics.devices import device_for
+from numerics.networks.modules import Elementwise, Skip
+from numerics.networks.named import NAMED
 from numerics.training.optimisers import LBFGS, Adam
-
-_ACTIVATIONS = {"relu": nn.ReLU, "gelu": nn.GELU}
-
-
-class _Residual(nn.Sequential):
-    def forward(self, hidden: Tensor) -> Tensor:
-        return hidden + super().forward(hidden)
 
 
 def mlp(
@@ -31,17 +26,16 @@ def mlp(
     """
     require_integer(hidden_layers, "hidden_layers", 1)
     require_integer(width, "width", 1)
-    require_choice(activation, "activation", _ACTIVATIONS)
+    require_choice(activation, "activation", NAMED)
 
-    def layer(inputs: int) -> list[nn.Module]:
+    def layer(inputs: int) -> nn.Module:
         norm = [nn.LayerNorm(width)] if layer_norm else []
-        return [nn.Linear(inputs, width), *norm, _ACTIVATIONS[activation]()]
+        return nn.Sequential(nn.Linear(inputs, width), *norm, Elementwise(NAMED[activation].function))
 
-    block = _Residual if residual else nn.Sequential
     with torch.random.fork_rng(devices=[]), torch.device("cpu"):
         torch.default_generator.manual_seed(seed)
-        first = nn.Sequential(*layer(1))
-        later = [block(*layer(width)) for _ in range(hidden_layers - 1)]
+        first = layer(1)
+        later = [Skip(layer(width), 1.0) if residual else layer(width) for _ in range(hidden_layers - 1)]
         return nn.Sequential(first, *later, nn.Linear(width, 1))
 
 
