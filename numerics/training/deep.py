@@ -30,12 +30,16 @@ def mlp(
 
     def layer(inputs: int) -> nn.Module:
         norm = [nn.LayerNorm(width)] if layer_norm else []
-        return nn.Sequential(nn.Linear(inputs, width), *norm, Elementwise(NAMED[activation].function))
+        return nn.Sequential(
+            nn.Linear(inputs, width), *norm, Elementwise(NAMED[activation].function)
+        )
 
     with torch.random.fork_rng(devices=[]), torch.device("cpu"):
         torch.default_generator.manual_seed(seed)
         first = layer(1)
-        later = [Skip(layer(width), 1.0) if residual else layer(width) for _ in range(hidden_layers - 1)]
+        later = [
+            Skip(layer(width), 1.0) if residual else layer(width) for _ in range(hidden_layers - 1)
+        ]
         return nn.Sequential(first, *later, nn.Linear(width, 1))
 
 

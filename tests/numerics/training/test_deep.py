@@ -70,8 +70,8 @@ def test_bad_input_is_named():
     for shape in [(0, 1), (1, 0)]:
         with pytest.raises(ValueError, match="from 1 up"):
             mlp(*shape, seed=0)
-    with pytest.raises(ValueError, match=r"gelu, not 'tanh'"):
-        mlp(1, 1, 0, activation="tanh")
+    with pytest.raises(ValueError, match=r"tanh, not 'swish'"):
+        mlp(1, 1, 0, activation="swish")
     with pytest.raises(ValueError, match="full batch"):
         train_deep(mlp(1, 1, 0), Z, Z, LBFGS(1), batch=4)
 
