@@ -9,13 +9,17 @@ import itertools
 import math
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, TypeGuard, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from numerics.arguments import require_choice
+from numerics.kernels import Kernel
 from numerics.networks import Activation, Dense, Serial
+from numerics.networks.kernel import NetworkKernel
+from numerics.networks.layer import Layer
 
 _IDLE_IN_EVAL_MODE = (
     nn.Identity,
@@ -77,7 +81,42 @@ def from_module(module: nn.Module, variances: str | None = None) -> Serial:
         )
     if len(layers) > len(linear):
         _warn_of_few_inputs(*linear[0])
-    return Serial(*layers)
+    return _Limit(linear[0][1].weight.shape[1], *layers)
+
+
+class _Limit(Serial):
+    """Its first layer's variances and rates are those for rows of `dim` columns, and no others."""
+
+    dim: int
+
+    def __init__(self, dim: int, *layers: Layer) -> None:
+        super().__init__(*layers)
+        vars(self)["dim"] = dim
+
+    @property
+    def ntk(self) -> NetworkKernel:
+        return _LimitKernel(self, tangent=True)
+
+
+@dataclass(unsafe_hash=True, repr=False)
+class _LimitKernel(NetworkKernel):
+    network: _Limit
+
+    def _matrix(self, x: Tensor, y: Tensor | None) -> Tensor:
+        self._require_columns(x.shape[1])
+        return super()._matrix(x, y)
+
+    def _diagonal(self, x: Tensor) -> Tensor:
+        self._require_columns(x.shape[1])
+        return super()._diagonal(x)
+
+    def _on_sphere(self, dim: int) -> Kernel:
+        self._require_columns(dim)
+        return super()._on_sphere(dim)
+
+    def _require_columns(self, dim: int) -> None:
+        if dim != self.network.dim:
+            raise ValueError(f"rows must have the module's {self.network.dim} columns, not {dim}")
 
 
 def _warn_of_few_inputs(name: str, layer: nn.Linear) -> None:
@@ -173,6 +212,11 @@ def _elementwise(name: str, module: nn.Module) -> nn.Module:
         f"{name} must be a Linear layer or a fixed elementwise function, to have a limit here. "
         "EmpiricalNTK(module) takes any module"
     )
+    if any(isinstance(part, nn.Linear) for part in module.modules() if part is not module):
+        raise ValueError(
+            f"{name} must be a Sequential, since its own forward pass cannot be read: list its "
+            "layers in one, or describe it with Serial and Residual. EmpiricalNTK takes any module"
+        )
     if any(parameter.requires_grad for parameter in module.parameters()):
         raise ValueError(refusal)
     module = copy.deepcopy(module).to(**_PROBE).eval()

@@ -1,8 +1,10 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
 import torch
+from sklearn.base import clone
 from torch import nn
 
 from numerics import EmpiricalNTK
@@ -165,6 +167,7 @@ def test_a_constant_is_not_a_random_initialisation():
         (lambda: network(nn.Linear(7, WIDTH)), f"must take the {WIDTH} outputs"),
         (lambda: network(nn.LazyLinear(WIDTH)), "call the module once"),
         (lambda: nn.utils.parametrizations.weight_norm(nn.Linear(3, 3)), "plain parameters"),
+        (lambda: Using(lambda m, x: m.f(x), f=network()), "must be a Sequential"),
         (hooked, "no forward hooks"),
         (tied, "of its own"),
         (twice, "of its own"),
@@ -174,6 +177,19 @@ def test_a_constant_is_not_a_random_initialisation():
 def test_what_has_no_such_limit_is_named(make, message):
     with pytest.raises(ValueError, match=message):
         from_module(make())
+
+
+def test_the_limit_takes_only_rows_that_the_module_takes():
+    limit = from_module(network(nn.ReLU()))
+    for action in (
+        lambda: limit.ntk(X[:, 1:]),
+        lambda: (1 + limit.nngp).diag(X[:, 1:]),
+        lambda: limit.ntk.on_sphere(DIM - 1),
+    ):
+        with pytest.raises(ValueError, match=f"module's {DIM} columns, not {DIM - 1}"):
+            action()
+    copied = pickle.loads(pickle.dumps(clone(limit.ntk)))
+    torch.testing.assert_close(copied(X), Serial(*limit.layers).ntk(X))
 
 
 @pytest.mark.cuda
