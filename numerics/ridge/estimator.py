@@ -17,6 +17,7 @@ from numerics.ridge.arrays import as_points, as_ridges, as_times, on_host
 from numerics.ridge.dense import solve_dense
 from numerics.ridge.fits import RidgePath
 from numerics.ridge.given_kernel import GramFunction
+from numerics.ridge.images import flattened, image_shape, on_flat_rows
 from numerics.ridge.path import MAX_ITER, choose_solver, ridge_path
 from numerics.ridge.validation import (
     Rows,
@@ -89,7 +90,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, validation: Any = None, *, sample_weight: Any = None) -> Self:
-        """Fit to the rows of X.
+        """Fit to the rows of X, which may be images or sequences for an `EmpiricalNTK`.
 
         `validation` gives rows that are not fitted, and only pick the ridge: a pair (X, y), or a
         boolean mask of the rows of X. A mask also passes through a `Pipeline`'s transformers.
@@ -103,7 +104,8 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         if validation is not None and self.tuning == "leave-one-out":
             raise ValueError("validation must be None, since tuning='leave-one-out' uses none")
         device = device_for(X, requested=self.device)
-        self._columns = column_names(X)
+        self._columns, self._image_shape = column_names(X), image_shape(X)
+        X = flattened(X, self._image_shape)
         if is_pair(validation):
             require_untransformed(self, validation)
             require_same_order(column_names(y), validation[1], "the validation y")
@@ -117,7 +119,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
 
         errors = None
         if is_pair(validation):
-            held_x = self._checked(validation[0])
+            held_x = self._checked(flattened(validation[0], self._image_shape))
             path = self._solve(rows, ridges, self.solver)
             errors = validation_errors(path, held_x, validation[1])
         elif validation is not None:
@@ -159,6 +161,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         if sum(map(bool, (return_std, return_cov, time is not None))) > 1:
             raise ValueError("at most one of return_std, return_cov and time must be given")
+        X = flattened(X, self._image_shape)
         checked = self._checked(X)
         rows, outputs = X if isinstance(X, Tensor) else checked, self.dual_coef_.shape[1:]
         posterior = self._path.posteriors[self._best]
@@ -188,7 +191,8 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
             ridge = self.ridge if free and self.ridge.numel() == 1 else self.ridge_
         if len(as_ridges(ridge)) != 1:
             raise ValueError(f"ridge must be one number here, not {ridge!r}")
-        value = self._path.log_likelihood(self._best, kernel, self._kernel(), ridge)
+        other = on_flat_rows(kernel, self._image_shape)
+        value = self._path.log_likelihood(self._best, other, self._kernel(), ridge)
         return value if value.requires_grad else float(value)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -200,7 +204,7 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, BaseEstimator):
         return rows
 
     def _kernel(self) -> GramFunction:
-        return NTK(depth=2) if self.kernel is None else self.kernel
+        return on_flat_rows(NTK(depth=2) if self.kernel is None else self.kernel, self._image_shape)
 
     def _solve(self, rows: Rows, ridges: Tensor, solver: str) -> RidgePath:
         return ridge_path(

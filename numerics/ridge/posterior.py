@@ -110,10 +110,12 @@ class Posterior:
         return solution.coefficients.to(columns.device)
 
     @cached_property
+    @torch.inference_mode(False)
     def _factor(self) -> Tensor | None:
         return dense.factorise(self._gram(copies=2), self._shift)
 
     @cached_property
+    @torch.inference_mode(False)
     def _modes(self) -> tuple[Tensor, Tensor]:
         """Eigenvectors, and as a column the inverse of each shifted eigenvalue, or else 0."""
         gram = self._gram(copies=4)

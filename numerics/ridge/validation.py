@@ -45,7 +45,8 @@ def as_mask(validation: Any, weights: np.ndarray) -> np.ndarray:
     mask, rows = np.asarray(on_host(validation)), len(weights)
     if mask.dtype != bool or mask.shape != (rows,):
         raise ValueError(
-            f"validation must be a pair (X, y), or a boolean mask of the {rows} rows of X"
+            f"validation must be a pair (X, y), or a boolean mask of the {rows} rows of X. "
+            "Weights are given by name, as sample_weight"
         )
     if not (weights[mask].any() and weights[~mask].any()):
         raise ValueError(

@@ -133,13 +133,22 @@ def test_float32_made_inside_the_forward_pass_is_promoted():
     torch.testing.assert_close(EmpiricalNTK(module)(x), 2 * (x + 1))
 
 
-def test_it_combines_with_other_kernels_and_fits_images_given_as_rows():
+def test_it_combines_with_other_kernels_and_fits_images():
     module, x = build("convolution")
-    gram, rows = mean(by_autograd(*build("convolution"))), x.flatten(1).numpy()
-    torch.testing.assert_close((2 * EmpiricalNTK(module) + 1)(x), 2 * gram + 1, **ROUNDING)
-    kernel = EmpiricalNTK(nn.Sequential(nn.Unflatten(1, x.shape[1:]), module))
-    found = KernelRidge(kernel, ridge=0.2).fit(rows, rows[:, 0]).dual_coef_
-    np.testing.assert_allclose(found, np.linalg.solve(gram + torch.eye(5), rows[:, 0]))
+    gram, kernel = 2 * mean(by_autograd(*build("convolution"))) + 1, 2 * EmpiricalNTK(module) + 1
+    torch.testing.assert_close(kernel(x), gram, **ROUNDING)
+    y = torch.arange(3.0).double()
+    model = KernelRidge(kernel, ridge=[1 / 3]).fit(x[:3], y, validation=(x[3:], y[:2]))
+    gains = torch.linalg.solve(gram[:3, :3] + torch.eye(3), gram[:3, 3:])
+    expected = y @ gains, (gram[3:, 3:] - gram[3:, :3] @ gains).diagonal().sqrt()
+    torch.testing.assert_close(model.predict(x[3:], return_std=True), expected)
+    np.testing.assert_allclose(model.predict(x[3:].numpy()), expected[0])
+    density = torch.distributions.MultivariateNormal(0 * y, gram[:3, :3] + torch.eye(3))
+    torch.testing.assert_close(model.log_marginal_likelihood(kernel), density.log_prob(y))
+    with pytest.raises(ValueError, match=r"the fit's shape \(2, 5, 5\), not \(5, 5, 2\)"):
+        model.predict(x.movedim(1, 3))
+    with pytest.raises(ValueError, match="must be a 2-D array"):
+        KernelRidge().fit(x[:3], y)
 
 
 def test_a_compiled_module_has_the_kernel_of_the_original():

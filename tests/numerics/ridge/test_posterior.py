@@ -166,6 +166,14 @@ def test_a_training_time_is_that_of_gradient_descent(solver, weights):
     np.testing.assert_allclose(model.predict(NEW, time=2), early, **CLOSE, strict=True)
 
 
+def test_a_factorisation_from_inference_mode_serves_a_gradient_later():
+    model, time = fitted(), torch.tensor(2.0, dtype=torch.float64, requires_grad=True)
+    with torch.inference_mode():
+        low, high = model.predict(NEW, time=[2 - 1e-5, 2 + 1e-5]).sum((1, 2))
+    model.predict(torch.tensor(NEW), time=time).sum().backward()
+    assert time.grad.item() == pytest.approx((high - low) / 2e-5)
+
+
 def test_a_pickle_holds_no_factorisation():
     model = fitted()
     size, expected = len(pickle.dumps(model)), model.predict(NEW, True)
