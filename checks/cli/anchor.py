@@ -35,7 +35,8 @@ def _values(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -
     multiple=True,
     callback=_values,
     metavar="NAME=LATEX",
-    help="Where a printed value stands, quoted from the passage. May be repeated.",
+    help="Where a printed value stands, quoted from the passage; if that occurs twice, as "
+    "'words before <<it>>'. May be repeated.",
 )
 @click.option("--document", "source", default="paper", help="Its name, if claims quote several.")
 @click.option(

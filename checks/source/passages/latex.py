@@ -108,18 +108,15 @@ class LatexReader(Writer):
 
     def _declare(self, text: str, stream: Stream) -> None:
         numbering = self.numbering
-        if text == r"\newtheorem":
-            starred = stream.take("*")
-            name, shared, title, parent = (
-                stream.word(),
-                _option(stream),
-                stream.word(),
-                _option(stream),
-            )
-            counter = numbering.theorems.get(shared, ("", shared))[1] or name
-            numbering.theorems[name] = (title, "" if starred else counter)
-            if parent:
-                numbering.number_within(name, parent)
+        if text in (r"\newtheorem", r"\spnewtheorem"):
+            numbered, name, shared = not stream.take("*"), stream.word(), _option(stream)
+            numbering.declare(name, stream.word(), shared, _option(stream), numbered)
+        elif text == r"\declaretheorem":
+            before, name, after = _option(stream), stream.word(), _option(stream)
+            self._declare_by_keys(name, f"{before},{after}")
+        elif text == r"\newaliascnt":
+            name = stream.word()
+            numbering.declare(name, name.title(), shared=stream.word())
         elif text in (r"\numberwithin", r"\counterwithin"):
             numbering.number_within(stream.word(), stream.word())
         elif text == r"\setcounter":
@@ -128,6 +125,20 @@ class LatexReader(Writer):
                 numbering.counts[counter] = int(count)
         elif text == r"\appendix":
             numbering.in_appendix, numbering.counts["section"] = True, 0
+
+    def _declare_by_keys(self, name: str, options: str) -> None:
+        """As thmtools does, which has several words for each option."""
+        given = dict(re.findall(r"(\w+)\s*=[\s{]*([^,}]*[^,}\s])", options))
+        title, shared, parent = (
+            next((given[key] for key in keys.split() if key in given), "")
+            for keys in (
+                "name title heading",
+                "sibling numberlike sharenumber",
+                "numberwithin parent within",
+            )
+        )
+        numbered = given.get("numbered") != "no"
+        self.numbering.declare(name, title or name.title(), shared, parent, numbered)
 
     def _begin(self, title: str, token: Token, stream: Stream) -> None:
         if DISPLAYS.fullmatch(title):
@@ -141,7 +152,10 @@ class LatexReader(Writer):
             self.numbering.step("equation")
             self.numbering.lettered = 0
         elif title in self.numbering.theorems:
-            self._statement(title, token, stream)
+            self._statement(title, title, stream.optional(), token, stream)
+        elif title.rstrip("*") == "restatable":
+            heading, kind, _ = stream.optional(), stream.word(), stream.argument()
+            self._statement(title, kind, heading or stream.optional(), token, stream)
         elif not _IN_SENTENCE.fullmatch(title):
             stream.optional()
             self.begins = True
@@ -158,15 +172,16 @@ class LatexReader(Writer):
                     _Table(name or f"The table at line {token.line}", len(self.words))
                 )
 
-    def _statement(self, environment: str, token: Token, stream: Stream) -> None:
-        title, counter = self.numbering.theorems[environment]
+    def _statement(
+        self, environment: str, kind: str, heading: list[Token] | None, token: Token, stream: Stream
+    ) -> None:
+        title, counter = self.numbering.theorems.get(kind, (kind.title(), kind))
         name = f"{title} {self.numbering.step(counter)}" if counter else title
         item = Item(title.lower(), name, Span(len(self.words), len(self.words) + 1))
         self.statements.append((environment, item))
         self.items += [item] if counter else []
         self.begins = True
         self.add(title or environment, name, token)
-        heading = stream.optional()
         bracketed = [*map(token.respelled, " ("), *heading, token.respelled(")")] if heading else []
         stream.push([*bracketed, *map(token.respelled, ". ")])
 

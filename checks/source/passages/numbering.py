@@ -26,6 +26,15 @@ class Numbering:
     lettered: int | None = None  # the equations so far, inside `subequations`
     latest: str = ""  # what a label would now refer to
 
+    def declare(
+        self, name: str, title: str, shared: str = "", parent: str = "", numbered: bool = True
+    ) -> None:
+        """A kind of statement, which may share a counter or be numbered within one."""
+        counter = self.theorems.get(shared, ("", shared))[1] or name
+        self.theorems[name] = (title, counter if numbered else "")
+        if parent:
+            self.number_within(name, parent)
+
     def number_within(self, counter: str, parent: str) -> None:
         if counter not in self._lineage(parent):
             self.within[counter] = parent

@@ -49,6 +49,25 @@ def test_latex_numbers(tmp_path):
     ]
 
 
+def test_statements_declared_by_other_packages(tmp_path):
+    text = read(
+        tmp_path,
+        "a.tex",
+        r"""\documentclass{article}
+        \declaretheorem[name={Theorem}, numberwithin = section]{thm}
+        \declaretheorem{hint}[sibling=thm] \declaretheorem[numbered=no]{aside}
+        \newaliascnt{lemma}{thm} \newtheorem{lemma}[lemma]{Lemma}
+        \spnewtheorem{obs}{Observation}{\bfseries}{\itshape}
+        \begin{document} \section{One}
+        \begin{restatable}[Tides]{thm}{tides}\label{main}It floods.\end{restatable} It ebbs.
+        \begin{aside}A.\end{aside} \begin{hint}B.\end{hint} \begin{lemma}C.\end{lemma}
+        \begin{obs}D.\end{obs} \tides* \end{document}""",
+    )
+    names = ["Theorem 1.1", "Hint 1.2", "Lemma 1.3", "Observation 1"]
+    assert [item.name for item in text.items] == names
+    assert text.latex(text.labelled("main").span) == "Theorem 1.1 (Tides). It floods."
+
+
 def test_typed_numbers(tmp_path):
     text = read(tmp_path, "a.md", TYPED)
     assert {item.name: text.location(item.span)[1:] for item in text.items} == {
