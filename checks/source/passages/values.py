@@ -108,9 +108,9 @@ def _typed(tree: Node, terms: dict[Node, str]) -> list[str]:
         title = _FUNCTIONS.get(tree.text, tree.text)
         return combined(f"{title}({', '.join(['{}'] * len(args))})", *args)
     if kind == "name":
-        power = args[1].args
-        is_power = len(power) == 1 and power[0].kind != "group"
-        return combined(f"{_name(tree)}**({{}})", *power) if is_power else [_name(tree, *power)]
+        above = args[1].args
+        is_power = len(above) == 1 and above[0].kind != "group"
+        return combined(f"{_name(tree)}**({{}})", *above) if is_power else [_name(tree, *above)]
     call, power = args if kind == "raised" else (tree, ONE)  # the power of t(1-t)^2 or f(t)^2
     if call.kind == "call" and call.args[0].kind == "name":
         head, *inside = call.args
