@@ -13,7 +13,7 @@ from checks.engine import Evidence
 from checks.inputs.kernels import parse_kernel
 from numerics.spectra import Spectrum, sphere_spectrum
 from theory.harmonics.definiteness import signs
-from theory.harmonics.laws import asymptotic_eigenvalue, decay_law
+from theory.harmonics.laws import ParityLaw, asymptotic_eigenvalue, decay_law
 from theory.papers.deep_equals_shallow import sphere
 from theory.symbols import d, k
 
@@ -41,6 +41,10 @@ def measured_spectrum(text: str, dim: int) -> Spectrum:
 
 def eigenvalues(text: str, dim: int, degrees: Iterable[int]) -> np.ndarray:
     return sphere_spectrum(parse_kernel(text).kernel, dim, degrees).values
+
+
+def exact_law(text: str, dim: int, parity: int = 0) -> ParityLaw:
+    return decay_law(parse_kernel(text).expression, dim)[parity]
 
 
 def _shifted(degree: int, dim: int) -> float:

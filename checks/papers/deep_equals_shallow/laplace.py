@@ -8,12 +8,13 @@ from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     DIMS,
     enclosed_sign,
+    exact_law,
     follows_its_derived_law,
     measure_slope,
     measure_term,
     measured_spectrum,
 )
-from checks.tools.decay import compare_rkhs, decay
+from checks.tools.decay import compare_rkhs
 from theory.decide import limit
 from theory.papers.deep_equals_shallow import deep, laplace, sphere
 from theory.symbols import L, d, k
@@ -30,7 +31,7 @@ LAPLACE = "exp(-sqrt(1-u))"
     derivation=laplace.derive,
 )
 def same_rkhs(evidence: Evidence) -> None:
-    nu = decay(LAPLACE, 3).even.nu
+    nu = exact_law(LAPLACE, 3).nu
     evidence.derived(nu, "The first fractional power at u = 1", name="nu")
     evidence.derived(sphere.exponent(nu), "Theorem 1", name="exponent", fixed=[d])
     measure_slope(evidence, LAPLACE, parity=0)
@@ -72,7 +73,7 @@ def generalised(evidence: Evidence) -> None:
     law, steps = laplace.law(), laplace.derive().part("For gamma")
     evidence.derived(law, "Theorem 1, with nu = gamma and c_1 = -c", by=steps)
     evidence.test(sphere.power_of(law, k) == 1 - d - 2 * laplace.gamma, "Its power of k", by=steps)
-    gaussian = decay("exp(-(1-u))", 3).even.kind == "faster-than-power"
+    gaussian = exact_law("exp(-(1-u))", 3).kind == "faster-than-power"
     evidence.test(
         gaussian, "At gamma = 1 it is smooth on [-1, 1]", by=sphere.derive().part("Smooth")
     )
@@ -89,7 +90,7 @@ def generalised(evidence: Evidence) -> None:
     def agrees(rate: int, tenths: int, dim: int) -> bool:
         text = f"exp(-{rate}*(1-u)**({tenths}/10))"
         at = {laplace.c: rate, laplace.gamma: sp.Rational(tenths, 10), d: dim}
-        same = laplace.amplitude().subs(at) == decay(text, dim).odd.amplitude
+        same = laplace.amplitude().subs(at) == exact_law(text, dim, 1).amplitude
         return same and follows_its_derived_law(text, dim)
 
     evidence.tie(

@@ -8,10 +8,9 @@ import sympy as sp
 
 from checks.engine import Evidence
 from checks.papers.deep_equals_shallow import paper
-from checks.papers.deep_equals_shallow._spectra import eigenvalues
+from checks.papers.deep_equals_shallow._spectra import eigenvalues, exact_law
 from checks.papers.deep_equals_shallow.experiments import random_features, s3
 from checks.sweeps import recorded_figure, recorded_run
-from checks.tools.decay import decay
 from theory.papers.deep_equals_shallow import sphere
 from theory.symbols import d, k
 
@@ -29,17 +28,17 @@ _LEVEL = 1e-4
 )
 def target(evidence: Evidence) -> None:
     texts = "exp(-(1-u)**(3/2)) + exp(-(1+u)**(3/2))", "k1(u)"
-    function, kernel = (decay(text, 4) for text in texts)
-    term = sphere.multiplicity_growth().subs(d, 4) * k ** (2 * function.even.exponent)
-    power = sphere.power_of(term / k**kernel.even.exponent, k)
+    function, kernel = (exact_law(text, 4) for text in texts)
+    term = sphere.multiplicity_growth().subs(d, 4) * k ** (2 * function.exponent)
+    power = sphere.power_of(term / k**kernel.exponent, k)
     evidence.test(
-        function.odd.kind == "zero" and function.even.nu == kernel.even.nu and power < -1,
+        exact_law(texts[0], 4, 1).kind == "zero" and function.nu == kernel.nu and power < -1,
         f"Its squared norm is a sum over even k of terms of order k^{power}, and k1 has no zero "
         "eigenvalue there",
         by=sphere.derive().part("The law", "Signs", "Counting"),
     )
     top, bottom = (eigenvalues(text, 4, [60])[0] for text in texts)
-    expected = float(sp.sympify(function.even.amplitude) / kernel.even.amplitude)
+    expected = float(sp.sympify(function.amplitude) / kernel.amplitude)
     evidence.confirm(
         math.isclose(top / bottom, expected, rel_tol=0.01),  # the next term is of order k^-2
         f"At degree 60 the ratio of their coefficients is {top / bottom:.3f}, near {expected:.3f}",

@@ -13,13 +13,14 @@ from checks.papers.deep_equals_shallow._spectra import (
     DIMS,
     SLOPE_TOLERANCE,
     enclosed_sign,
+    exact_law,
     follows,
     measure_slope,
     measured_exponent,
     polynomial_rank,
     vanishing_degrees,
 )
-from checks.tools.decay import compare_rkhs, decay
+from checks.tools.decay import compare_rkhs
 from theory.decide import decide
 from theory.endpoints.expansion import expand
 from theory.endpoints.series import Window
@@ -71,7 +72,7 @@ def same_rkhs(evidence: Evidence) -> None:
         "deep one.",
         checked=all(
             found.second_in_first.holds
-            and decay(f"{call}(2)", 3).even.nu == decay(f"{call}(3)", 3).even.nu
+            and exact_law(f"{call}(2)", 3).nu == exact_law(f"{call}(3)", 3).nu
             for call, found in comparisons.items()
         ),
     )
@@ -126,7 +127,7 @@ def aligned_endpoint(evidence: Evidence) -> None:
     derivation=sphere.derive,
 )
 def dimension_convention(evidence: Evidence) -> None:
-    nu = decay("ntk(2)", 3).even.nu
+    nu = exact_law("ntk(2)", 3).nu
     for name, dim, summary in (
         ("ambient", d, "On the sphere of R^d"),
         ("intrinsic", d + 1, "S^d is the sphere of R^(d+1)"),

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from checks.engine import Evidence
 from checks.inputs.kernels import parse_kernel
 from checks.papers.deep_equals_shallow import paper
-from checks.papers.deep_equals_shallow._spectra import PARITIES
-from checks.tools.decay import decay
+from checks.papers.deep_equals_shallow._spectra import PARITIES, exact_law
 from numerics.papers.deep_equals_shallow.taylor import relu_taylor, taylor_coefficients
 from numerics.spectra import sphere_spectrum
 from theory.harmonics.formulas import stirling
@@ -124,7 +123,7 @@ def corollary9(evidence: Evidence) -> None:
         "It is meant for kernels, whose coefficients are not negative, and under Theorem 7's "
         "hypothesis on derivatives.",
         outcome="The counterexample meets both.",
-        checked=found.min() > -_ROUNDING and decay(str(kernel), 3).even.amplitude == amplitude,
+        checked=found.min() > -_ROUNDING and exact_law(str(kernel), 3).amplitude == amplitude,
     )
     signed = taylor_coefficients(lambda z: (1 - z) ** 1.5 + np.sqrt(1 + z**2), 512)[400]
     evidence.defence(

@@ -10,6 +10,7 @@ from checks.papers.deep_equals_shallow import paper
 from checks.papers.deep_equals_shallow._spectra import (
     COMPOSITIONS,
     DIMS,
+    exact_law,
     follows,
     follows_its_derived_law,
     measure_slope,
@@ -96,7 +97,7 @@ def cancellation(evidence: Evidence) -> None:
 
     def goes_on_to_the_next_term(power: int, dim: int) -> bool:
         text = f"k0(u) - (1-u)**({power}/4)"  # the roots of k0 cancel for even k
-        law = decay(text, dim).even
+        law = exact_law(text, dim)
         return law.nu == sp.Rational(power, 4) and follows(
             sphere.law(law.amplitude, law.nu), text, dim, 0
         )
