@@ -34,6 +34,7 @@ class RandomNetwork:
     (1, 5)
     """
 
+    @torch.inference_mode(False)  # or autograd could not use the weights
     def __init__(self, dim: int, widths: Sequence[int], seed: int, bias: bool = False) -> None:
         require_integer(dim, "dim", 1)
         require_integer(seed, "seed", 0)

@@ -22,8 +22,7 @@ def compare(work, options):
     def finished(function):
         with torch.no_grad():
             result = function()
-        if device == "cuda":
-            torch.cuda.synchronize()
+        result[-1, -1].item()  # waits for a GPU
         return result
 
     case = f"Empirical NTK, two hidden layers of {WIDTH}, d = {DIM}, n = {n:,}"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from numerics import EmpiricalNTK
 from numerics.kernels import NNGP, NTK
 from numerics.networks import RandomNetwork
 
@@ -38,6 +39,15 @@ def test_wide_networks_average_to_their_kernels_even_at_a_zero_row(widths):
     ]:
         five_standard_errors = 5 * np.std(draws, axis=0) / math.sqrt(len(draws))
         assert (abs(np.mean(draws, axis=0) - kernel(POINTS)) <= five_standard_errors).all()
+
+
+def test_the_tangent_gram_carries_its_gradient_and_needs_none():
+    x = torch.arange(6.0, dtype=torch.float64).view(2, 3).cos()
+    with torch.inference_mode():
+        network = RandomNetwork(3, [5, 4], 0, bias=True)
+        found = network.tangent_gram(x.clone())
+    torch.testing.assert_close(found, EmpiricalNTK(network.module)(x))
+    assert torch.autograd.gradcheck(network.tangent_gram, x.requires_grad_())
 
 
 def test_the_seed_alone_fixes_the_features():
