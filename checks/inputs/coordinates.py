@@ -1,52 +1,50 @@
 """A kernel in any of the forms that the tools take, a formula in coordinates among them."""
 
+import operator
+import textwrap
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING, Any
+
+import sympy as sp
 
 from checks.errors import InputError, refusals
 from checks.formulas.coordinates import DISTANCE, PRODUCT, PairFormula, coordinates_in, names_in
-from checks.formulas.formula import parse_formula
-from checks.inputs.kernels import (
-    KernelFormula,
-    Parameters,
-    parameter_values,
-    parse_kernel,
-    resolve_kernel,
-)
+from checks.inputs.kernels import KernelFormula, Parameters, parse_kernel, resolve_kernel
+from theory.endpoints.kernels import Nngp, Ntk
+from theory.networks.kernels import Layered
+from theory.symbols import u
 
 if TYPE_CHECKING:
     from numerics.kernels import Kernel
 
+_ON_UNIT_ROWS = {DISTANCE.name: sp.sqrt(2 - 2 * u), PRODUCT.name: u}
+_HIGHEST_POWER = 16  # of a network's kernel, which is computed once for each factor
+_LONGEST_NAME = 200
 
-def _pair_formula(text: str, parameters: Parameters | None) -> PairFormula | None:
-    """None for a formula in the cosine. A parameter keeps its name, even if that is x1."""
-    taken = (parameters or {}).keys()
-    symbols = coordinates_in(text, "xy", taken)
-    symbols |= {s.name: s for s in (DISTANCE, PRODUCT) if s.name in names_in(text) - taken}
-    if not symbols:
-        return None
-    if "u" in names_in(text):
-        raise InputError(
-            f"a kernel must be a formula in u or in {min(symbols)}, not in both: on unit rows, "
-            "dot is u"
-        )
-    return PairFormula(parse_formula(text, parameter_values(parameters or {}, {"u"}) | symbols))
+
+def _pair_symbols(text: str, parameters: Parameters) -> dict[str, sp.Symbol]:
+    """Those that the text uses. A parameter keeps its name, even if that is x1."""
+    symbols, names = coordinates_in(text, "xy", parameters), names_in(text) - parameters.keys()
+    return symbols | {symbol.name: symbol for symbol in (DISTANCE, PRODUCT) if symbol.name in names}
 
 
 def kernel_on_sphere(kernel: Any, dim: int, parameters: Parameters | None) -> KernelFormula:
     """As `resolve_kernel`. An object has no use for `parameters`, which may be the target's."""
     if not isinstance(kernel, str):
         return resolve_kernel(kernel, dim)
-    if pairs := _pair_formula(kernel, parameters):
-        return replace(resolve_kernel(pairs, dim), text=kernel)
-    return resolve_kernel(kernel, dim, parameters)
+    names = _pair_symbols(kernel, parameters or {}).keys()
+    if not names <= _ON_UNIT_ROWS.keys():
+        return replace(resolve_kernel(kernel_on_rows(kernel, parameters), dim), text=kernel)
+    in_cosine = {name: _ON_UNIT_ROWS[name] for name in names}
+    return resolve_kernel(kernel, dim, {**(parameters or {}), **in_cosine})
 
 
 def kernel_on_rows(kernel: Any, parameters: Parameters | None) -> "Kernel":
     """For rows as they are. A kernel that needs unit rows will refuse any others."""
     if isinstance(kernel, str):
-        kernel = _pair_formula(kernel, parameters) or parse_kernel(kernel, parameters).kernel
-    elif parameters:
+        return _formula_on_rows(kernel, parameters or {})
+    if parameters:
         raise InputError("parameters must go with a formula; a kernel object holds its own")
     from numerics.kernels import as_kernel
 
@@ -54,5 +52,52 @@ def kernel_on_rows(kernel: Any, parameters: Parameters | None) -> "Kernel":
         return as_kernel(kernel)
 
 
+def _formula_on_rows(text: str, parameters: Parameters) -> "Kernel":
+    symbols, in_cosine = _pair_symbols(text, parameters), "u" in names_in(text)
+    if symbols and in_cosine:
+        raise InputError(
+            f"a kernel must be a formula in u or in {min(symbols)}, not in both: on unit rows, "
+            "dot is u"
+        )
+    formula = parse_kernel(text, {**parameters, **symbols})
+    with refusals():
+        if not in_cosine and (composed := _composed(formula.expression)) is not None:
+            return composed
+    if symbols:
+        raise InputError(
+            f"beside {min(symbols)}, ntk(...) and nngp(...) must only be added, multiplied and "
+            "scaled by positive numbers; step(...) takes unit rows"
+        )
+    return formula.kernel
+
+
+def _composed(node: sp.Expr) -> "Kernel | None":
+    """Sums and products of networks' kernels and formulas in coordinates, which take any rows."""
+    from checks.formulas.profile import numeric_kernel  # torch takes seconds to import
+    from numerics.kernels import Constant, FunctionKernel
+
+    if isinstance(node, Ntk | Nngp | Layered):
+        return numeric_kernel(node)
+    if node.is_number:
+        return Constant(float(node)) if node.is_positive else None
+    if node == u or not node.has(u):  # u was not typed, so it is a network of one layer
+        return FunctionKernel(PairFormula(node.xreplace({u: PRODUCT})))
+    if node.is_Pow and node.exp.is_Integer and 0 < node.exp <= _HIGHEST_POWER:
+        terms = [node.base] * int(node.exp)
+    elif node.is_Add or node.is_Mul:
+        plain, rest = node.as_independent(u, as_Add=node.is_Add)
+        terms = [plain] * (plain != node.identity) + list(node.make_args(rest))
+    else:
+        return None
+    parts: list[Any] = list(map(_composed, terms))
+    if any(part is None for part in parts):
+        return None
+    if node.is_Mul and isinstance(parts[0], Constant):
+        parts[0] = parts[0].value
+    return reduce(operator.add if node.is_Add else operator.mul, parts)
+
+
 def kernel_name(kernel: Any) -> str:
-    return kernel if isinstance(kernel, str) else getattr(kernel, "__name__", None) or repr(kernel)
+    if isinstance(kernel, str):
+        return kernel
+    return textwrap.shorten(getattr(kernel, "__name__", None) or repr(kernel), _LONGEST_NAME)

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from checks.errors import InputError, refusals, suggest
 from checks.inputs.cells import MAX_VALUE
+from checks.inputs.classes import one_hot
 from checks.inputs.layout import find_layout, numbered
 from checks.inputs.rows import MAX_TITLE_LINES, open_table, read_columns, read_line, reading
 
-MAX_CLASSES = 1_000
 MAX_LABEL = 1e50  # a standard error takes its fourth power
 
 
@@ -25,7 +25,7 @@ class Selection:
 
     `label` is a column's name, a .npy file or the labels themselves; with `classes` each distinct
     label becomes a one-hot row. The rest are used, or only `columns`, less those in `drop`. Columns
-    with no header are called x1, x2, and so on.
+    with no header are called x1, x2, and so on. `fan_in` divides the rows by the root of their dim.
     """
 
     label: Any = None
@@ -34,6 +34,7 @@ class Selection:
     classes: bool = False
     standardise: bool = False
     unit_rows: bool = False
+    fan_in: bool = False
 
     @property
     def label_column(self) -> str | None:
@@ -64,7 +65,8 @@ def read_data(source: Any, selection: Selection) -> Data:
         if labels is None and selection.label is not None:
             labels = _given_labels(selection.label, source)
         if labels is not None:
-            labels = _checked_labels(labels, len(rows), selection.classes)
+            labels, on_classes = _checked_labels(labels, len(rows), selection.classes)
+            notes += on_classes
         elif selection.classes:
             raise InputError("classes must have a label to be read from")
         return Data(name, _scaled(rows, selection), labels, notes + _oddities(rows, names))
@@ -199,21 +201,14 @@ def _given_labels(label: Any, source: Any) -> Any:
     return _load(Path(label)) if _is_npy(label) else label
 
 
-def _checked_labels(given: Any, count: int, classes: bool) -> NDArray:
+def _checked_labels(given: Any, count: int, classes: bool) -> tuple[NDArray, list[str]]:
     labels = _array(given, "the labels")
     if labels.ndim not in (1, 2) or len(labels) != count or not labels.size:
         raise InputError(f"its {count:,} rows must have a label each, not labels of {labels.shape}")
     labels = labels.reshape(count, -1)
-    if not classes:
-        return _finite(labels, "unless they are classes, the labels", MAX_LABEL)
-    import pandas as pd
-
-    codes, kinds = pd.factorize(labels[:, 0])
-    if labels.shape[1] > 1 or codes.min() < 0:
-        raise InputError("classes must be one column of labels, with none missing")
-    if not 2 <= len(kinds) <= MAX_CLASSES:
-        raise InputError(f"there must be 2 to {MAX_CLASSES:,} classes, not {len(kinds):,}")
-    return np.eye(len(kinds))[codes]
+    if classes:
+        return one_hot(labels)
+    return _finite(labels, "unless they are classes, the labels", MAX_LABEL), []
 
 
 def _scaled(rows: NDArray, selection: Selection) -> NDArray:
@@ -226,7 +221,7 @@ def _scaled(rows: NDArray, selection: Selection) -> NDArray:
             raise InputError(f"to be made a unit vector a row must not be 0, as row {row + 1} is")
         rows = rows / abs(rows).max(axis=1, keepdims=True)
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows
+    return rows / rows.shape[1] ** 0.5 if selection.fan_in else rows
 
 
 def _oddities(rows: NDArray, names: list[str]) -> list[str]:
@@ -235,5 +230,5 @@ def _oddities(rows: NDArray, names: list[str]) -> list[str]:
         counters = np.flatnonzero((np.diff(rows, axis=0) == 1).all(axis=0))
         notes += [f"the column {names[at]!r} counts the rows; --drop omits it" for at in counters]
     if repeats := len(rows) - len({row.tobytes() for row in rows + 0.0}):  # -0.0 + 0.0 is 0.0
-        notes.append(f"{repeats:,} rows repeat an earlier one, and count as independent draws")
+        notes.append(f"repeated rows, here {repeats:,}, count as independent draws")
     return notes

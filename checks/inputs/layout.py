@@ -1,5 +1,6 @@
 """Where the rows of a table of data start, what sets its cells apart, and what its columns are."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from checks.inputs.rows import DELIMITERS, MAX_TITLE_LINES, cells_of
 
 MAX_COLUMNS = 10_000
 _PROBES = 9  # the last rows of the head, which stand for the table's body
+_WRAPPED = re.compile(r'(?=[\s\S])(?:(?<![^\n\t;,|])"(?:[^"]|"")*+"(?![^\n\t;,|])|.)*+\n?')
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "inf", "-inf"}
 
 
@@ -33,6 +35,7 @@ def find_layout(head: list[str], known: Collection[str]) -> Layout:
     """From a file's first lines. Whatever is above a line with the `known` names is a title."""
     if any("\0" in line for line in head[:2]):
         raise InputError("it is not UTF-8 text: save it as CSV UTF-8, or with numpy.save")
+    head = _whole_rows(head)
     body = [line for line in head if line.strip(DELIMITERS + "\r\n") and line[0] != "#"]
     if not body:
         raise InputError("it is empty")
@@ -64,6 +67,12 @@ def find_layout(head: list[str], known: Collection[str]) -> Layout:
     # Blank lines part a title from the header, and a row of units follows the header at once.
     best = next((at for at in headers if {*range(at, max(above))} <= above.keys()), headers[-1])
     return Layout(start, delimiter, above[best], set(counts), has_header=True)
+
+
+def _whole_rows(head: list[str]) -> list[str]:
+    """A quoted cell may hold line breaks. Its later lines become blank, to keep the numbering."""
+    rows = _WRAPPED.findall("".join(head))
+    return [line for row in rows for line in [row, *[""] * row[:-1].count("\n")]]
 
 
 def _trimmed(cells: list[str]) -> list[str]:

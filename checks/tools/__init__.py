@@ -9,8 +9,9 @@ if TYPE_CHECKING:
 def kernel(text: str, /, **parameters: Any) -> "Kernel":
     """A formula as a kernel object, for `KernelRidge` and scikit-learn.
 
-    A formula in the cosine `u` takes unit rows, unless it is a network's kernel alone. One in the
-    coordinates `x1`, `y1`, `x2`, ..., the distance `dist` or the product `dot` takes any rows.
+    A formula in the cosine `u` takes unit rows. One in the coordinates `x1`, `y1`, `x2`, ..., the
+    distance `dist` or the product `dot` takes any rows. So do `ntk(...)` and `nngp(...)`, whose
+    input's covariance is x.y, and sums and products of all these.
 
     >>> kernel("(c + u)**2", c=2)([[0.6, 0.8]], [[1.0, 0.0]]).round(12).tolist()
     [[6.76]]

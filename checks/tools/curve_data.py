@@ -14,7 +14,7 @@ from checks.inputs.data import Selection, read_data
 from checks.inputs.devices import choose_device
 from checks.inputs.kernels import Parameters
 from checks.tools.curve import MOST_SIZES, MOST_WITH_GRAM, Point, require_settings, withheld_notes
-from checks.tools.on_data import kernel_for
+from checks.tools.on_data import kernel_for, notes_on
 from numerics.arguments import require_integer
 from numerics.curves.tuning import smallest_ridge
 
@@ -84,12 +84,15 @@ def data_curve(
     x, y = table.rows, np.asarray(table.labels)
     sizes = _checked_sizes(sizes, len(x))
     function = kernel_for(kernel, table, parameters)
-    from numerics.curves.data import RowPredictor, held_out_risk
+    from numerics.curves.data import RowPredictor
+    from numerics.curves.held_out import computed_once, held_out_risk
 
     device = choose_device(device)
     with refusals():
+        if trials:
+            function, x = computed_once(function, x, device)
         predictor = RowPredictor(function, x, y, device)
-    points, notes = [], list(table.notes)
+    points, notes = [], notes_on(kernel, table)
     withheld: dict[str, list[int]] = {}
     for n in sizes:
         if progress and trials:
@@ -115,9 +118,8 @@ def data_curve(
         points.append(point)
     notes += withheld_notes(withheld, trials)
     variance = float(y.var(axis=0).sum())
-    return DataCurve(
-        kernel_name(kernel), table.name, len(x), x.shape[1], variance, trials, points, notes
-    )
+    name, (rows, columns) = kernel_name(kernel), table.rows.shape
+    return DataCurve(name, table.name, rows, columns, variance, trials, points, notes)
 
 
 def tuning_ridges(trace: float, n: int) -> list[float]:

@@ -10,7 +10,7 @@ from checks.inputs.coordinates import kernel_name
 from checks.inputs.data import Selection, read_data
 from checks.inputs.devices import choose_device
 from checks.inputs.kernels import Parameters
-from checks.tools.on_data import kernel_for
+from checks.tools.on_data import kernel_for, notes_on
 from numerics.arguments import require_integer
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def data_spectrum(
         found.resolved,
         found.decay,
         found.alignment,
-        table.notes + _notes(found, top, len(table.rows)),
+        notes_on(kernel, table) + _notes(found, top, len(table.rows)),
         found,
     )
 

@@ -1,4 +1,4 @@
-"""Learning curves on given rows: n of them are fitted, and the error is taken on the others.
+"""Forecasts on given rows: n of them are fitted, and the error is taken on the others.
 
 The forecast needs only the eigenpairs of K/N on all N rows. A fit to a random share p = n/N of
 them acts on average as the fit to all at an effective ridge d. With g = mean(1/(mu + d)),
@@ -12,14 +12,10 @@ and the terms of `numerics.curves.forecast`, are the doubt that remains.
 """
 
 import math
-import warnings
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import scipy
 import torch
-from scipy.linalg import LinAlgWarning
 from scipy.optimize import brentq
 from torch import Tensor
 
@@ -28,10 +24,9 @@ from numerics.curves.tuning import Tuned, minimise_over_decades, require_problem
 from numerics.devices import device_for
 from numerics.kernels import as_kernel
 from numerics.spectra.data import all_eigenpairs, negative_part, unit_labels
-from numerics.tensors import point_tensor, real_tensor
+from numerics.tensors import point_tensor
 
 MOST_ROWS = 3_000  # whose spectrum is used; of more, a random choice stands for them all
-MOST_TESTED = 10_000
 UNEVEN = "the rows differ too much in how well the others predict them"
 FEW_ROWS = f"the spectrum is of {MOST_ROWS:,} rows, too few for this size or these labels"
 TUNING = "so few rows pick the ridge too erratically"
@@ -131,59 +126,3 @@ def _echoed(echo: Tensor, source: Tensor) -> Tensor:
     """The solution of x = source + echo x. It overwrites `echo`."""
     echo.neg_().diagonal().add_(1)
     return torch.linalg.solve_ex(echo, source).result
-
-
-class HeldOut(NamedTuple):
-    """The mean error of several fits, with its 95% interval, and the median of their ridges."""
-
-    ridge: float
-    risk: float
-    standard_error: float | None
-    low: float | None
-    high: float | None
-
-
-def held_out_risk(
-    kernel: Any,
-    x: Any,
-    y: Any,
-    n: int,
-    ridge: float | Sequence[float],
-    trials: int,
-    rng: np.random.Generator,
-    device: str | None = None,
-) -> HeldOut:
-    """Each trial fits n random rows, and is tested on the others, or on 10,000 of them.
-
-    Among several ridges a fit picks one from its own n rows. The interval is for the risk on the
-    distribution that the rows were drawn from. The trials share their rows, so it does not vanish
-    as they grow: it also holds the luck of the rows tested, and of the rows fitted.
-    """
-    from numerics.ridge import KernelRidge  # here, so that a prediction loads no solver
-
-    rows = point_tensor(x, "x").cpu().numpy()
-    labels = real_tensor(y, "y").cpu().numpy().reshape(len(rows), -1)
-    sums, counts, risks, ridges = np.zeros(len(rows)), np.zeros(len(rows)), [], []
-    for _ in range(trials):
-        order = rng.permutation(len(rows))
-        fitted, tested = order[:n], order[n : n + MOST_TESTED]
-        model = KernelRidge(kernel, ridge, device=device)
-        with warnings.catch_warnings(), torch.no_grad():
-            if np.ndim(ridge):  # a ridge too small to solve for just loses
-                warnings.simplefilter("ignore", LinAlgWarning)
-            fits = model.fit(rows[fitted], labels[fitted]).predict(rows[tested])
-        losses = np.square(fits - labels[tested]).sum(axis=1)
-        sums[tested] += losses
-        counts[tested] += 1
-        risks.append(losses.mean())
-        ridges.append(model.ridge_)
-    risk, seen = float(np.mean(risks)), counts > 0
-    if trials < 2 or seen.sum() < 2 or not risk:
-        return HeldOut(float(np.median(ridges)), risk, None, None, None)
-    of_fits = np.var(np.divide(risks, risk), ddof=1) * (1 / trials + n / len(rows))
-    of_rows = np.var(sums[seen] / counts[seen] / risk, ddof=1) / seen.sum()
-    spread = math.sqrt(of_fits + of_rows)
-    # Welch's degrees of freedom. Errors are skewed, so the interval is taken in their logarithm.
-    freedom = spread**4 / (of_fits**2 / (trials - 1) + of_rows**2 / (seen.sum() - 1) or 1) or 1
-    factor = math.exp(min(scipy.stats.t.ppf(0.975, freedom) * spread, 100))
-    return HeldOut(float(np.median(ridges)), risk, risk * spread, risk / factor, risk * factor)

@@ -38,6 +38,8 @@ SAVED = {
     "case and padding": (CLEAN.replace(",", " , ").upper(), "y"),
     "titles": ("Trees, by plot, in spring\nExported,2024,\n\n" + CLEAN, "y"),
     "a title as wide as the header": ("Trees, by plot, in spring\n" + CLEAN, "y"),
+    "a wrapped name": ('"a\n(m)",b,y\n' + BODY, "y"),
+    "an inch mark in a title": ('Pipes of 5", by plot\n\n' + CLEAN, "y"),
     "units": ("a,b,y\nm,kg,s\n" + BODY, "y"),
     "blank rows and comments": (CLEAN.replace("\n", "\n\n,,\n# a note\n"), "y"),
     "a delimiter after each row": (CLEAN.replace("\n", ",\n"), "y"),
@@ -99,10 +101,29 @@ def test_classes_are_one_hot_and_columns_are_chosen(tmp_path):
     assert data.rows.tolist() == np.c_[Y, X[:, 0]].tolist()
 
 
+def test_a_class_has_one_spelling(tmp_path):
+    def classes(*names):
+        return read(tmp_path, FRAME.assign(y=names).to_csv(index=False), classes=True)
+
+    data = classes("caf\u00e9", "cafe\u0301", "1", "1.0", "a", "A")
+    assert data.labels.argmax(axis=1).tolist() == [0, 0, 1, 1, 2, 3]
+    assert data.notes == ["of the 4 classes, these have one row only: 'a', 'A'"]
+    for other in ("Oak", "oak."):
+        with pytest.raises(InputError, match=f"row 6 has '{other}' where another has 'oak'"):
+            classes("oak", "elm", "oak", "elm", "oak", other)
+
+
+def test_a_note_of_two_lines_in_the_first_row(tmp_path):
+    table = FRAME.assign(note=["see\nbelow", *"abcde"])[["a", "note", "b", "y"]]
+    assert read(tmp_path, table.to_csv(index=False), drop=["note"]).rows.tolist() == X.tolist()
+    with pytest.raises(InputError, match="line 4: b is empty"):
+        read(tmp_path, table.to_csv(index=False).replace("3.0,-2.5", ",-2.5"), drop=["note"])
+
+
 def test_counters_and_repeats_are_pointed_out():
     notes = read_data(FRAME.assign(id=range(6)), Selection()).notes
     assert len(notes) == 1 and "'id' counts the rows" in notes[0]
-    assert read_data(np.r_[X, X[:2]], Selection()).notes[0].startswith("2 rows repeat")
+    assert read_data(np.r_[X, X[:2]], Selection()).notes[0].startswith("repeated rows, here 2,")
 
 
 def test_every_form_in_memory_and_npy_files(tmp_path):

@@ -35,6 +35,21 @@ def test_a_kernel_with_no_exact_form_has_floats_and_says_so(kernel):
         spectrum(kernel, [0], domain="circle", certified=True)
 
 
+def test_a_formula_in_the_distance_is_certified():
+    (item,) = spectrum("exp(-dist**2) + dot", [3], domain="circle", certified=True).eigenvalues
+    assert float(item.value) == pytest.approx(math.exp(-2) * iv(3, 2), rel=1e-13)
+
+
+@pytest.mark.cuda
+def test_cuda_gives_the_same_curve_in_coordinates():
+    where = {"domain": "sphere", "dim": 4, "noise": 0.3, "trials": 2}
+    cpu, gpu = (
+        learning_curve(RESIDUAL.ntk + gaussian, "x1*x2", [60], device=device, **where).points[0]
+        for device in ("cpu", "cuda")
+    )
+    assert cpu.predicted and vars(gpu) == pytest.approx(vars(cpu), rel=1e-6)
+
+
 def test_a_callable_that_is_not_positive_definite_is_reported_or_refused():
     assert spectrum(cdist, [0], dim=3).definiteness.negative_degree == 1
     with pytest.raises(ValueError, match="not positive definite"):
@@ -53,7 +68,7 @@ def test_the_tool_takes_a_network_in_the_dimension_asked_for(kernel):
     ("kernel", "domain", "dim"),
     [
         (RESIDUAL.ntk, "sphere", 8),
-        (mlp(3, "erf", weight_std=2, bias_std=0.3).ntk, "cube", 12),
+        (mlp(3, "erf", weight_std=2, bias_std=0.3).ntk, "cube", 30),
         (gaussian, "sphere", 4),
         (RESIDUAL.ntk + RESIDUAL.nngp, "circle", 2),
     ],

@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -8,6 +9,9 @@ import pytest
 import torch
 from click.testing import CliRunner
 from scipy.spatial.distance import cdist
+from sklearn import clone
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.svm import SVC
 
 from checks.cli.main import main
 from checks.tools import kernel
@@ -15,6 +19,7 @@ from checks.tools.curve_data import data_curve
 from checks.tools.spectrum_data import data_spectrum
 from numerics import NTK, EmpiricalNTK, KernelRidge
 from numerics.curves import data
+from numerics.curves.held_out import computed_once, held_out_risk
 from numerics.networks import mlp
 from tests.benchmarks import bench_data
 
@@ -32,10 +37,35 @@ GAUSSIAN = np.exp(-cdist(X, X, "sqeuclidean"))
         ("(c + dot)**3", (2 + X @ X.T) ** 3),
         ("x2*y2", np.outer(X[:, 1], X[:, 1])),
         ("ntk(2)", NTK(2)(X)),
+        ("ntk(1)", X @ X.T),
+        ("c*ntk(2)**2 + ntk(3)*exp(-dist**2) + 1", 2 * NTK(2)(X) ** 2 + NTK(3)(X) * GAUSSIAN + 1),
     ],
 )
 def test_a_formula_is_a_kernel_on_any_rows(text, gram):
     np.testing.assert_allclose(kernel(text, c=2)(X), gram, rtol=1e-10)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"weight_std": 2}, {"weight_std": 1.5, "bias_std": 0.3, "activation": "erf"}],
+)
+def test_with_fan_in_a_formula_is_the_network_of_the_same_options(options):
+    text = f"ntk(3, {', '.join(f'{name}={value}' for name, value in options.items())})"
+    expected = np.linalg.eigvalsh(mlp(3, **options).ntk(X) / 240)[:-4:-1]
+    report = data_spectrum(text, X, top=3, fan_in=True)
+    assert [item.value for item in report.eigenvalues] == pytest.approx(expected, rel=1e-10)
+    assert not report.warnings
+    assert ("--fan-in" in str(data_spectrum(text, X).warnings)) == ("activation" in options)
+
+
+def test_a_formula_works_in_scikit_learn():
+    text, signs = "ntk(2) + exp(-dist**2)", np.sign(Y)
+    model, gram = SVC(kernel=kernel(text)).fit(X, signs), NTK(2)(X) + GAUSSIAN
+    expected = SVC(kernel="precomputed").fit(gram, signs).decision_function(gram)
+    assert model.decision_function(X) == pytest.approx(expected, abs=1e-2)  # its own tolerance
+    process = pickle.loads(pickle.dumps(GaussianProcessRegressor(kernel(text), alpha=1)))
+    means = clone(process).set_params(optimizer=None).fit(X, Y).predict(X)
+    assert means == pytest.approx(gram @ np.linalg.solve(gram + np.eye(240), Y))
 
 
 def test_a_formula_fits_and_keeps_its_own_parameters():
@@ -88,6 +118,21 @@ def test_predictions_on_generated_data_are_right_or_withheld(seed, monkeypatch):
     cells = list(bench_data.cells_of((kind, text, x, labels, 120, ridges), rng))
     printed = [cell for cell in cells if cell.predicted is not None]
     assert printed and not [str(cell) for cell in printed if cell.miss > 0.25]
+
+
+def test_a_stored_matrix_gives_the_fits_of_the_kernel_itself():
+    ours = kernel("exp(-dist)")
+    stored, direct = (
+        held_out_risk(*given, Y, 100, [1e-3, 1e-2], 3, RNG(0))
+        for given in (computed_once(ours, X), (ours, X))
+    )
+    assert stored == pytest.approx(direct)
+
+
+def test_hard_rows_are_not_counted_again_as_the_luck_of_a_fit():
+    """With a huge ridge every fit is 0, so the mean loss is as sure as a mean of y^2."""
+    (point,) = data_curve("dot", X, Y, [160], ridge=1e9, trials=30).points
+    assert point.standard_error == pytest.approx(np.std(Y**2) / 240**0.5, rel=0.1)
 
 
 def test_there_is_no_prediction_at_the_peak_or_where_one_row_decides():
@@ -155,6 +200,7 @@ def test_the_commands(run, tmp_path):
         ("spectrum x4*y4 --data rows.csv --columns a", "4 coordinates"),
         ("spectrum x0*y0 --data rows.csv --columns a", "count from x1"),
         ("spectrum x1*u --data rows.csv --columns a", "not in both"),
+        ("spectrum exp(ntk(2))*dot --data rows.csv --columns a", "only be added"),
         ("spectrum x1-2*y1 --data rows.csv --columns a", "symmetric"),
         ("spectrum log(dist) --data rows.csv --columns a", "finite"),
         ("spectrum dot --data none.csv", "cannot read none.csv"),
