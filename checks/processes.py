@@ -62,6 +62,19 @@ def tuned_for_claims() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def sparing_what_is_loaded() -> Iterator[None]:
+    """Hides the objects so far from the collector, which Hypothesis runs over all of them.
+
+    A copy of this process then also leaves their memory shared.
+    """
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 def _exit_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None

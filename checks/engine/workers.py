@@ -1,7 +1,7 @@
 """Runs claims in several processes. A claim's seed comes from its id, so no result changes."""
 
 import traceback
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, fields
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Any
 from checks.engine import transfer
 from checks.engine.audit import Audit
 from checks.engine.paper import Claim
-from checks.processes import affordable_processes, can_fork, in_processes
+from checks.processes import affordable_processes, can_fork, in_processes, sparing_what_is_loaded
 
 LOST = "its worker was lost"
 _MOST_BY_DEFAULT = 8  # more would only repeat the derivations that claims share
@@ -72,6 +72,11 @@ def parcels(
     audit: Audit, claims: Sequence[Claim]
 ) -> Generator[tuple[Claim, Parcel | None], None, None]:
     """For each claim as it finishes; None if its worker was lost. Closing this ends the workers."""
+    with sparing_what_is_loaded():
+        yield from _parcels(audit, claims)
+
+
+def _parcels(audit: Audit, claims: Sequence[Claim]) -> Iterator[tuple[Claim, Parcel | None]]:
     batches, on_cpu = _batches(claims), audit.device == "cpu"
     jobs = audit.jobs or (min(affordable_processes(), _MOST_BY_DEFAULT, len(batches)) * on_cpu)
     fork = on_cpu and can_fork()

@@ -1,18 +1,19 @@
-"""Limits, proved as orders of growth. SymPy's `limit` only suggests what to prove."""
+"""Limits, proved as orders of growth."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import sympy as sp
+from sympy.utilities.iterables import uniq
 
 from theory.decide import paths, witnesses
 from theory.decide.decision import Decision, described
 from theory.decide.domain import Case, Domain
+from theory.decide.guesses import likely_limits
 from theory.decide.memory import remembered
 from theory.decide.orders import OrderProver
-from theory.decide.procedure import SYMPY_ERRORS, evaluated, is_inhabited, proved_on
+from theory.decide.procedure import evaluated, is_inhabited, proved_on
 from theory.decide.region import RAY, Region
 
 
@@ -97,7 +98,7 @@ def _runners(case: Case, growing: list[sp.Symbol], vanishing: list[sp.Symbol]) -
 
 
 def limit(expr: Any, symbol: sp.Symbol, to: Any = sp.oo, where: Any = ()) -> sp.Expr:
-    """The limit as the symbol grows, or falls to 0. SymPy guesses it, and it is then proved.
+    """The limit as the symbol grows, or falls to 0. It is guessed, and then proved.
 
     >>> from theory.symbols import L
     >>> limit((L + 1) * 2 ** (L + 1) / (L * 2**L), L)
@@ -110,18 +111,8 @@ def limit(expr: Any, symbol: sp.Symbol, to: Any = sp.oo, where: Any = ()) -> sp.
 
 @remembered
 def _limit(expr: sp.Expr, symbol: sp.Symbol, to: Any, domain: Domain) -> sp.Expr:
-    real, guesses = sp.Dummy(positive=True), [sp.S.Zero, sp.oo, -sp.oo]
-    parts = expr.args if isinstance(expr, sp.Max | sp.Min) else ()
-    pieces = [piece.expr for piece in expr.args] if isinstance(expr, sp.Piecewise) else []
-    guesses += [part for part in (*parts, *pieces) if not part.has(symbol)]
-    with suppress(*SYMPY_ERRORS, sp.PoleError):
-        guess = sp.limit(expr.subs(symbol, real), real, to)
-        if not guess.has(sp.Limit, sp.AccumBounds, sp.nan, sp.zoo, sp.oo, -sp.oo):
-            guesses.insert(0, guess)
-        elif guess.has(sp.oo):
-            guesses.insert(0, sp.oo)
     moves = {"vanishing" if to == 0 else "growing": [symbol]}
-    for guess in dict.fromkeys(guesses):
+    for guess in uniq(likely_limits(expr, symbol, to)):
         if tends_to(expr, guess, domain, **moves).proved:
             return guess
     raise ValueError(f"no limit of {expr} as {symbol} -> {to} was proved")

@@ -163,7 +163,6 @@ def _dominated(
     cases = domain.cases(small, large, fixed=fixed)
     if not is_inhabited(domain, cases):
         return Decision("not proved", _NO_POINT)
-    ratio = shown(sp.powsimp(small / large)) if large != 0 else f"{shown(small)} over 0"
     provers: list[OrderProver] = []
 
     def prove(sides: Sequence[sp.Expr], region: Region) -> bool:
@@ -178,7 +177,8 @@ def _dominated(
     path = search(among=FIRST_PATHS)
     symbols = sp.Tuple(*small.free_symbols | large.free_symbols)
     if path is None and proved_on(cases, [small, large, symbols], prove):
-        return Decision("proved", f"{ratio} is bounded")
+        return Decision("proved", f"{_ratio(small, large, tidy=False)} is bounded")
+    ratio = _ratio(small, large, tidy=True)
     path = search(among=LATER_PATHS) if path is None else path
     if path is None and proved_on(cases, [small, large - small], _are_never_negative):
         return Decision("proved", f"{ratio} is at most 1")
@@ -195,6 +195,13 @@ def _dominated(
         + (f", at {described(path)}" if path else ""),
         path,
     )
+
+
+def _ratio(small: sp.Expr, large: sp.Expr, *, tidy: bool) -> str:
+    """Tidying can take as long as a proof, so it is kept for a ratio that someone must look at."""
+    if large == 0:
+        return f"{shown(small)} over 0"
+    return shown(sp.powsimp(small / large) if tidy else small / large)
 
 
 def _are_never_negative(sides: Sequence[sp.Expr], region: Region) -> bool:

@@ -208,6 +208,11 @@ def test_a_cancellation_to_no_digits_is_not_an_equation():
         (2 * L * log(L) / ((L + 1) * log(L + 1)), L, oo, 2),
         (Min(n * a, r), n, oo, r),
         (log(x**2 * (log(L) + log(n) + log(w)) / n) / log(n), n, oo, -1),
+        # Far along, each of these looks as if it had another limit.
+        (Rational(1, 10**12) + 1 / n, n, oo, Rational(1, 10**12)),
+        (10**12 + 1 / n, n, oo, 10**12),
+        (n / (n + 10**60), n, oo, 1),
+        (L**2 - 11 * L + 24 + 1 / n, n, oo, L**2 - 11 * L + 24),
     ],
     ids=str,
 )
