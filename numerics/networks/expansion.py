@@ -3,7 +3,7 @@
 If f'(s z) has the Hermite coefficients d_k for one row and e_k for the other, then
 E[f'(a) f'(b)] is the sum of d_k e_k u^k, and E[f(a) f(b)] is its integral in the cosine u.
 Parseval's identity gives each row's tail, which bounds the error. A kink makes the tail long, so
-nearly parallel pairs are then integrated directly, which takes about a thousand times as long.
+nearly parallel pairs are then integrated directly, which takes much longer.
 """
 
 import math
@@ -11,21 +11,20 @@ import math
 import torch
 from torch import Tensor
 
-from numerics.gradients import carries_gradient, reciprocal, recomputed, root, within_unit
+from numerics.gradients import carries_gradient, reciprocal, root
 from numerics.networks.duals import Image, MomentDual
 from numerics.networks.functions import Sampled, require_plain_autograd
 from numerics.networks.hermite import expand
 from numerics.networks.pieces import pieces_of
-from numerics.networks.quadrature import GAUSSIAN_EDGES, NODES, REACH, density, gaussian_rule
+from numerics.networks.plane import Plane
+from numerics.networks.quadrature import REACH, density
 from numerics.networks.state import Pairs
 
 MAX_STD = 1e6
 _TERMS, _TRIALS = (64, 128, 192, 256, 384, 512, 1024), (256, 512)
 _TOLERANCE = 2e-14  # relative to the diagonal; a tail is known only to a few roundings
 _NEGLIGIBLE = 1e-15
-_MASS_TOLERANCE = 1e-11
 _FEW_PAIRS = 1024  # for which a loop over the terms would be mostly overhead
-_CPU_POINTS, _GPU_POINTS = 2**17, 2**24
 
 
 class Expansion(MomentDual):
@@ -133,52 +132,5 @@ class Expansion(MomentDual):
         distinct = (pairs.apart > 0) | torch.ne(*pairs.ends(self.std)) | tracked
         if not distinct.any():
             return found
-        rest = Pairs(*(part[distinct] for part in pairs[:4]), None)  # type: ignore[call-arg,index]
-        points = (NODES * (len(GAUSSIAN_EDGES) + 2 * len(self.edges))) ** 2
-        batches = rest.split(max(1, (_CPU_POINTS if found.is_cpu else _GPU_POINTS) // points))
-        if tracked and len(batches) > 1:
-            values = [recomputed(self._in_the_plane, batch) for batch in batches]
-        else:
-            values = [self._in_the_plane(batch) for batch in batches]
-        return found.masked_scatter(distinct, torch.cat(values, dim=1))
-
-    def _in_the_plane(self, pairs: Pairs) -> Tensor:
-        """With a = s (C u + S v) and b = +-t (C u - S v) for independent u and v, and S <= C.
-
-        The integral over u is cut at each kink of f(a) and f(b). It is smooth in v but where two
-        of those cross.
-        """
-        aligned = pairs.apart <= pairs.facing
-        small = root(pairs.apart.where(aligned, pairs.facing))[:, None]
-        large = root(pairs.facing.where(aligned, pairs.apart))[:, None, None]
-        s, t = (std[:, None] for std in pairs.ends(self.std))
-        t = t.where(aligned[:, None], -t)
-        edges = self.edges.to(s.device)
-        of_a, of_b = self._crossings().to(s.device)
-        crossings = (of_a * reciprocal(s) - of_b * reciprocal(t)) * reciprocal(2 * small)
-        v, outer = gaussian_rule(crossings)
-        shift = (small * v)[..., None]
-        of_a, of_b = ((edges * reciprocal(std))[:, None] for std in (s, t))
-        u, inner = gaussian_rule(torch.cat([of_a - shift, of_b + shift], dim=2) / large)
-        a, b = s[..., None] * (large * u + shift), t[..., None] * (large * u - shift)
-        first, second = (
-            self._pieces(z) * scale[:, None, None] / 2
-            for z, scale in zip((a, b), pairs.ends(self._scale), strict=True)
-        )
-        parts = (first - second).square(), (first + second).square()
-        apart, opposed, slope = (
-            ((part * inner).sum(dim=2) * outer).sum(dim=1)
-            for part in (*parts, self._pieces(a, 1) * self._pieces(b, 1))
-        )
-        if not ((apart + opposed - 1).abs() <= _MASS_TOLERANCE).all():
-            raise ValueError(
-                "the activation's dual did not converge: it must be smooth but for a few kinks"
-            )
-        return torch.stack([within_unit(apart), within_unit(opposed), slope])
-
-    def _crossings(self) -> Tensor:
-        """The pairs of edges, of f(a) and of f(b), of which one is a kink or the steepest."""
-        marked = self._pieces.kinks.tolist() or [self._pieces.steepest]
-        pairs = {(edge, mark) for edge in self.edges.tolist() for mark in marked}
-        both_ways = sorted(pairs | {pair[::-1] for pair in pairs})
-        return self.edges.new_tensor(both_ways).reshape(-1, 2).T
+        plane = Plane(self._pieces, self.std, self._scale)
+        return found.masked_scatter(distinct, plane(pairs.chosen(distinct, self.std.numel())))

@@ -25,11 +25,11 @@ class Pieces:
     """A function on [-reach, reach], with derivatives of every order that autograd can follow."""
 
     def __init__(self, function: Sampled, reach: float) -> None:
-        self._function = function
+        self._function, self.reach = function, reach
         self._follows_autograd = function.follows_autograd
         powers = 2.0 ** np.arange(4, max(4, np.log2(reach) + 1))
         positive = np.append(np.arange(0, min(8, reach) + 0.5, 0.5), powers)
-        self._size = np.abs(self._values(np.linspace(-1, 1, 65))).max()
+        self.size = np.abs(self._values(np.linspace(-1, 1, 65))).max()
         self._ends = self._merged(self._bisected(np.append(-positive[:0:-1], positive)))
         inner = self._ends[1:-1]
         widths = np.diff(self._ends)
@@ -70,7 +70,7 @@ class Pieces:
         values = self._values(z)
         coefficients = scipy.fft.dct(values, type=1) / (len(z) - 1)
         coefficients[[0, -1]] /= 2
-        size = max(self._size, np.abs(values).max())
+        size = max(self.size, np.abs(values).max())
         return Chebyshev(coefficients, domain=(start, stop)), _TOLERANCE * size
 
     def _resolves(self, start: float, stop: float, also: np.ndarray = _NODES[:0]) -> bool:
@@ -90,7 +90,7 @@ class Pieces:
                 waiting += [((start + stop) / 2, stop), (start, (start + stop) / 2)]
             else:
                 low, high = self._values(np.array([start, stop]))
-                if abs(high - low) > _LARGEST_JUMP * max(self._size, abs(low)):
+                if abs(high - low) > _LARGEST_JUMP * max(self.size, abs(low)):
                     raise ValueError(
                         "the activation must be continuous and compute in float64, but it jumps "
                         f"at {start:.6g}"

@@ -76,8 +76,8 @@ def kinds_in(kernel):
 
 
 def test_every_kind_of_kernel_is_here():
-    ours = {kind for kind in descendants(Kernel) if kind.__module__.startswith("numerics.")}
-    assert ours <= set().union(*map(kinds_in, KERNELS.values()))
+    ours = {kind.__name__ for kind in descendants(Kernel) if kind.__module__.startswith("numerics")}
+    assert ours <= {kind.__name__ for kernel in KERNELS.values() for kind in kinds_in(kernel)}
 
 
 def test_its_matrices_are_one_positive_function_of_pairs(kernel):

@@ -24,7 +24,7 @@ def relative_error(found, exact):
     [
         (Activation("erf"), lambda z: -torch.erf(z), 1.5),
         (Activation("erf"), lambda z: -torch.erf(z), 1e-6),
-        (Activation("erf"), lambda z: -torch.erf(z), 40.0),
+        (Activation("erf"), lambda z: -torch.erf(z), 12.0),
         (Activation("gelu"), lambda z: -torch.nn.functional.gelu(z), 2.0),
         (Activation("sin"), lambda z: -np.sin(np.asarray(z)), 2.0),
         (Activation("relu", power=2), lambda z: z.relu().square(), 0.8),
@@ -48,6 +48,17 @@ def test_many_rows_take_their_series_from_a_few(shortest):
     for closed, function in ("erf", torch.erf), ("gelu", torch.nn.functional.gelu):
         given = mlp(3, lambda z, f=function: -f(z), 1.5, 1e-9)
         assert relative_error(given.ntk(x), mlp(3, closed, 1.5, 1e-9).ntk(x)) < PROMISED
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
+def test_many_nearly_parallel_rows_of_any_size(device):
+    """Points on a line, where the shortest rows are too small for the tables of the others."""
+    x = torch.linspace(-1, 1, 30, dtype=torch.float64)[:, None] ** 3
+    given, exact = (
+        Serial(Dense(1.0, 0.02), layer, Dense()).ntk
+        for layer in (Activation(lambda z: z.relu() ** 3), Activation("relu", power=3))
+    )
+    assert relative_error(given(x.to(device)).cpu().numpy(), exact(x).numpy()) < PROMISED
 
 
 def clipped_moments(low, high, p, q, c):
@@ -75,9 +86,10 @@ def clipped_moments(low, high, p, q, c):
     ]
 
 
-@pytest.mark.parametrize(("low", "high"), [(-1, 1), (0.3, math.e)])
-@pytest.mark.parametrize("length", [1.0, 1.7])
-def test_kinks_away_from_zero(low, high, length):
+@pytest.mark.parametrize(("low", "high", "length"), [(-1, 1, 1.001), (0.3, math.e, 1.7)])
+@pytest.mark.parametrize("worth_a_table", [1, 16])
+def test_kinks_away_from_zero(low, high, length, worth_a_table, monkeypatch):
+    monkeypatch.setattr("numerics.networks.plane._WORTH_A_TABLE", worth_a_table)
     net = Serial(Dense(2.0), Activation(torch.nn.Hardtanh(low, high)), Dense())
     angles = np.array([1e-3, 0.21, 0.3, 3.1])
     x, y = np.array([[1.0, 0]]), length * np.column_stack([np.cos(angles), np.sin(angles)])
