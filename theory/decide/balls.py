@@ -47,7 +47,7 @@ def _harmonic(x: arb, order: arb | None = None) -> arb:
     return order.zeta() - order.zeta(x + 1)
 
 
-_FUNCTIONS: dict[type, Callable[..., arb]] = {
+BALL_FUNCTIONS: dict[type, Callable[..., arb]] = {
     **{function: operator.methodcaller(name) for function, name in _METHODS.items()},
     sp.Add: _folded(operator.add),
     sp.Mul: _folded(operator.mul),
@@ -125,9 +125,9 @@ def ball_function(expr: sp.Expr) -> Callable[[Balls], arb]:
         return lambda _: UNDEFINED
     if isinstance(expr, sp.Piecewise):
         return lambda balls: _piecewise(expr, balls)
-    if expr.func not in _FUNCTIONS or (expr.func is sp.zeta and len(expr.args) > 1):
+    if expr.func not in BALL_FUNCTIONS or (expr.func is sp.zeta and len(expr.args) > 1):
         return lambda balls: _written_out(expr, balls)
-    function, parts = _FUNCTIONS[expr.func], [ball_function(part) for part in expr.args]
+    function, parts = BALL_FUNCTIONS[expr.func], [ball_function(part) for part in expr.args]
 
     def evaluate(balls: Balls) -> arb:
         values = [part(balls) for part in parts]
