@@ -34,12 +34,11 @@ def command(
     from checks.report.document import write_document
     from checks.report.folder import report_folder
     from checks.report.page import write_report
-    from checks.tools.beside import beside
 
     report_folder(out, audit_json)  # refuses now, and not after the audit
     audit = running.start_audit(path, **settings)
     chosen = select(audit.claims, keyword)
-    passages = beside(chosen, sources, audit.printed_for, among=audit.claims) if sources else None
+    passages = running.passages(audit, chosen, sources)
     if audit_json:
         audit_json.require_not_input()
     running.run_claims(audit, chosen)

@@ -25,13 +25,14 @@ class Words:
     survivors: tuple[str, ...] = ()
     says: str = ""
     true: str = ""
+    why: str = ""
     caveat: str = ""
     survives: str = ""
 
     @property
     def mentioned(self) -> list[str]:
         """Every claim on which the words rest."""
-        texts = " ".join([self.title, self.says, self.true, self.caveat, self.survives])
+        texts = " ".join([self.title, self.says, self.true, self.why, self.caveat, self.survives])
         quoted = [found[2] for found in PLACEHOLDER.finditer(texts)]
         return list(dict.fromkeys([*self.claims, *self.survivors, *quoted]))
 
@@ -50,15 +51,21 @@ class Standing:
 
 @dataclass(frozen=True)
 class Wording:
+    """`summary` is one sentence on the whole paper. `featured` are the terminal's constants."""
+
+    summary: Standing | None = None
     findings: tuple[Words, ...] = ()
     standing: tuple[Standing, ...] = ()
     names: dict[str, dict[str, str]] = field(default_factory=dict)  # by claim id, then by value
+    featured: tuple[tuple[str, str], ...] = ()  # a claim's id, and a value's name or ""
 
     @property
     def mentioned(self) -> Iterator[str]:
         yield from (id for words in self.findings for id in words.mentioned)
         yield from (id for words in self.standing for id in words.mentioned)
+        yield from self.summary.mentioned if self.summary else ()
         yield from self.names
+        yield from (id for id, _ in self.featured)
 
 
 Form = TypeVar("Form", Words, Standing)
@@ -91,7 +98,9 @@ def _read(form: type[Form], tables: Any, heading: str) -> Iterator[Form]:
 
 
 def read_wording(table: Mapping[str, Any]) -> Wording:
-    _require_known(table, ["finding", "stands", "names"], "a paper's findings")
+    _require_known(
+        table, ["summary", "finding", "stands", "names", "featured"], "a paper's findings"
+    )
     if not isinstance(given := table.get("names", {}), Mapping):
         raise InputError("`names` must be a table, by claim id")
     names = {
@@ -101,8 +110,15 @@ def read_wording(table: Mapping[str, Any]) -> Wording:
     for id, named in names.items():
         if not all(isinstance(name, str) for name in named.values()):
             raise InputError(f"the names of the values of {id} must be text")
+    featured, summary = table.get("featured", []), table.get("summary")
+    if not isinstance(featured, list | tuple) or not all(isinstance(v, str) for v in featured):
+        raise InputError('`featured` must be a list of texts, each "CLAIM" or "CLAIM VALUE"')
+    if not isinstance(summary, Mapping | None):
+        raise InputError("`summary` must be one table: in TOML, [summary]")
     return Wording(
+        next(_read(Standing, [summary], "summary")) if summary else None,
         tuple(_read(Words, table.get("finding", []), "finding")),
         tuple(_read(Standing, table.get("stands", []), "stands")),
         names,
+        tuple(each.partition(" ")[::2] for each in featured),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checks.engine.findings import FAILING, STANDING
 from checks.engine.wording import PLACEHOLDER, Standing, Wording, Words
@@ -24,6 +24,7 @@ class Finding:
     severity: str | None
     says: str
     true: str
+    why: str
     caveat: str
     survives: str
     failure: Certainty
@@ -39,7 +40,7 @@ class Finding:
 
     @property
     def how_sure(self) -> str:
-        repair = f" Corrected: {self.repair.words}." if self.repair else ""
+        repair = f" Correction: {self.repair.words}." if self.repair else ""
         return f"{self.verdict.capitalize()}: {self.failure.words}.{repair}"
 
 
@@ -85,7 +86,8 @@ def _gravity(claim: Entry) -> tuple[bool, int]:
 def _generated(lead: Entry) -> Words:
     """From the claim's own statement, correction and values."""
     wrong = [row for row in lead.value_rows if row.fails]
-    title = f"{lead.place} is {lead.verdict}" + (" as revised" if lead.revised else "")
+    # Not "Theorem 7 is refuted": the claim may be one step or one constant of it.
+    title = f"A claim in {lead.place} is {lead.verdict}" + (" as revised" if lead.revised else "")
     if lead.verdict == "refuted" and len(wrong) == 1 and not lead.revised:
         true, printed = wrong[0].true, wrong[0].printed
         is_short = max(len(true.readable), len(printed.readable)) <= _SHORT_VALUE
@@ -110,7 +112,7 @@ def _finding(members: list[Entry], words: Words | None, claims: Mapping[str, Ent
     plain = _generated(lead)
     texts = {
         name: _filled(getattr(words, name, ""), claims) or getattr(plain, name)
-        for name in ("title", "says", "true", "caveat", "survives")
+        for name in ("title", "says", "true", "why", "caveat", "survives")
     }
     named, survivors = (words or plain).claims, (words or plain).survivors
     # Words may gather several causes, such as misprints. The first claim named of each leads it.
@@ -169,3 +171,17 @@ def successes_of(entries: Sequence[Entry], wording: Wording, unsettled: set[str]
         for words in wording.standing
         if _fits(words, claims, unsettled)
     ]
+
+
+def summary_of(entries: Sequence[Entry], wording: Wording, unsettled: set[str]) -> list[Success]:
+    """A sentence on the whole paper needs every finding to be as it was worded, and no other."""
+    claims = {claim.id: claim for claim in entries}
+    if (
+        not wording.summary
+        or unsettled
+        or any(claim.revised for claim in entries)
+        or not all(_fits(words, claims, unsettled) for words in wording.findings)
+        or any(each.is_major and not each.worded for each in findings_of(entries, wording, set()))
+    ):
+        return []
+    return successes_of(entries, replace(wording, standing=(wording.summary,)), unsettled)

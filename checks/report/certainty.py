@@ -18,7 +18,10 @@ _PHRASES = {
     "reading": "a reading of the text",
 }
 MODEL_WRITTEN = "a model-written proof"
-_LONGEST_CASE = 30  # characters
+MODEL_WRITTEN_MEANS = (
+    "Model-written proofs are by an AI model, and no person or proof assistant has verified them."
+)
+_LONGEST_CASE = 24  # characters
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,10 @@ def of_verdicts(claims: Sequence[Entry]) -> Certainty:
         return Certainty(None, "no deciding evidence is recorded")
     basis, words = _weakest([(str(claim.basis), claim.assumes) for claim in claims])
     if case := basis == "formal" and next(filter(None, (c.basis_range for c in claims)), None):
-        words += f" at {case}" if len(case) <= _LONGEST_CASE else " in one case"
+        if len(case) <= _LONGEST_CASE:
+            words += f" at {case}"
+        elif any(claim.verdict != "refuted" for claim in claims):  # one case refutes in full
+            words += " in one case"
     elif basis != "formal" and any(claim.theorems for claim in claims):
         words += ", in part checked by Coq"
     if any(claim.verdict == "supported" for claim in claims):
@@ -61,7 +67,7 @@ def of_corrections(claims: Sequence[Entry]) -> Certainty | None:
     if not all(claim.correction_basis or claim.correction_checked for claim in corrected):
         return Certainty(None, "only suggested")
     if not all(claim.correction_basis for claim in corrected):
-        return Certainty(None, "tested by the claim")
+        return Certainty(None, "tested")
     basis, words = _weakest([(str(c.correction_basis), c.correction_assumes) for c in corrected])
     if any(claim.correction_verdict == "supported" for claim in corrected):
         words += ", on part of its range"

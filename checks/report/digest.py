@@ -19,22 +19,26 @@ _MINOR = {"conjecture": "Conjecture", "proof": "Proof", "slip": "Slips"}
 
 @dataclass(frozen=True)
 class Detail:
-    """How many of a paper's findings are in full, how the minor ones show, and a list's length."""
+    """How a paper's findings show, and how many there are of each thing. None is all."""
 
-    full: int | None = None
     minor: str = "in full"
-    most: int | None = None
+    titles: int | None = None  # of minor findings of one severity
+    run_on: bool = False  # a finding's parts share lines
+    full: int | None = None  # major findings in full
+    most: int | None = None  # entries of any other list
 
 
 def _shorter() -> Iterator[Detail]:
-    yield from (Detail(minor=minor) for minor in ("in full", "a line each", "titles", "places"))
-    yield from (Detail(full, "places") for full in (8, 6, 5, 4, 3, 2, 1))
-    yield from (Detail(1, "places", most) for most in (24, 16, 12, 8, 6, 4, 3, 2, 1))
-    yield Detail(0, "places", 1)
+    yield from (Detail(minor) for minor in ("in full", "a line each", "titles"))
+    yield from (Detail("titles", titles) for titles in (8, 6, 5, 4, 3, 2))
+    yield from (Detail("titles", titles, True) for titles in (4, 3, 2, 1))
+    yield from (Detail("titles", 1, True, full) for full in (8, 6, 5, 4, 3, 2, 1))
+    yield from (Detail("titles", 1, True, 1, most) for most in (24, 16, 12, 8, 6, 4, 3, 2, 1))
+    yield Detail("titles", 1, True, 0, 1)
 
 
-def _some(items: Sequence[str], detail: Detail) -> list[str]:
-    shown = list(items[: detail.most])
+def _some(items: Sequence[str], most: int | None) -> list[str]:
+    shown = list(items[:most])
     return shown + [f"and {len(items) - len(shown)} more"] * (len(shown) < len(items))
 
 
@@ -48,32 +52,37 @@ def _finding(number: int, finding: Finding, width: int, detail: Detail) -> list[
     survival = f" ({finding.survival.words})" if finding.survival and detail == Detail() else ""
     rows = {
         "Paper": finding.says,
-        "True": finding.true,
+        "In fact": finding.true,
+        "Why": finding.why,
         "But": finding.caveat,
         "How sure": finding.how_sure,
         "Survives": finding.survives and finding.survives + survival,
         "Claims": ", ".join(finding.claims) if detail == Detail() else "",
     }
     if detail.full is not None and number > detail.full:
-        rows = {label: rows[label] for label in ("True", "How sure")}
+        rows = {label: rows[label] for label in ("In fact", "How sure")}
     title = paragraph(readable(_titled(finding)) + kind, width, f"{number}.", style="bold")
+    if detail.run_on and not (rows.get("Why") or rows.get("But")):  # too long for one paragraph
+        parts = " ".join(f"{label}: {text}" for label, text in rows.items() if text)
+        lines = paragraph(readable(parts.replace("How sure: ", "")), width, indent=3)
+        for line in lines:
+            line.highlight_words([f"{label}:" for label in rows], "dim")
+        return title + lines
     texts = ((f"   {label}", readable(text)) for label, text in rows.items())
     return title + labelled(texts, width, _INDENT)
 
 
 def _minor(findings: list[Finding], width: int, detail: Detail) -> Iterator[Text]:
     for severity, group in groupby(findings, lambda finding: str(finding.severity)):
-        alike = list(group)
-        text = ("\n" if detail.minor == "a line each" else "; ").join(map(_titled, alike))
-        if detail.minor == "places" and len(alike) > 2:
-            places = _some(list(dict.fromkeys(finding.place for finding in alike)), detail)
-            text = f"{len(alike)}, in {'; '.join(places)}"
+        titles = _some(list(map(_titled, group)), detail.titles)
+        text = ("\n" if detail.minor == "a line each" else "; ").join(titles)
         yield from paragraph(readable(text), width, _MINOR[severity], _INDENT)
 
 
 def _paper(paper: PaperReview, review: Review, width: int, detail: Detail) -> Iterator[Text]:
     yield from heading(paper.title, width)
-    yield from paragraph(paper.counts, width, style="dim")
+    yield from labelled([("", readable(paper.summary))], width, 0)
+    yield from paragraph(f"Claims: {paper.counts or 'none judged'}", width, style="dim")
     if not paper.findings:
         yield from paragraph(review.no_failure, width)
     spelt = [each for each in paper.findings if each.is_major or detail.minor == "in full"]
@@ -96,7 +105,7 @@ def constants(
             f"{row.printed} (revised)" if row.original else str(row.printed),
             str(row.true),
             str(row.measured),
-            claim.verdict,
+            claim.verdict_of(row),
         ]
         for claim, row in rows
     ]
@@ -106,7 +115,7 @@ def constants(
 
 def notices(review: Review, width: int, detail: Detail) -> Iterator[Text]:
     for notice in review.notices:
-        text = "\n".join(filter(None, [notice.text, *_some(notice.items, detail)]))
+        text = "\n".join(filter(None, [notice.text, *_some(notice.items, detail.most)]))
         yield from paragraph(text, width, f"{notice.heading}:", style="bold yellow")
 
 
@@ -115,10 +124,10 @@ def _lines(review: Review, width: int, detail: Detail) -> Iterator[Text]:
     for paper in review.papers:
         yield from _paper(paper, review, width, detail)
     for paper in review.papers:
-        if rows := paper.constants[: detail.most]:
+        if rows := paper.featured[: detail.most]:
             yield Text()
             yield from constants(rows, width, paper.name, brief=width < WIDTH)
-        if left := len(paper.constants) - len(rows):
+        if left := len(paper.featured) - len(rows):
             yield Text(f"and {counted(left, 'more value')}")
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -15,11 +15,23 @@ from checks.engine.judging import Judged
 from checks.engine.paper import Claim, is_key, wording_of
 from checks.inputs.files import OutputFile
 from checks.inputs.printed import SINGLE
-from checks.report.causes import findings_of, successes_of
+from checks.report.causes import findings_of, successes_of, summary_of
 from checks.report.entries import Entry, EvidenceEntry
 
 FORMAT = 1
 Beside = Mapping[str, Any] | None
+_MAKERS: dict[str, Callable[..., list[Any]]] = {
+    "summaries": summary_of,
+    "findings": findings_of,
+    "stands": successes_of,
+}
+
+
+def _shown(result: Result, quantity: Quantity) -> str:
+    """A bound that is set against an order of growth is known only up to a constant."""
+    printed = result.printed.get(quantity.name)
+    is_order = printed and "~" in printed.marker and quantity.value.free_symbols
+    return re.sub("^([<>])= ", r"\1~ ", str(quantity)) if is_order else str(quantity)
 
 
 def _values(result: Result, measured: bool) -> dict[str, str]:
@@ -49,7 +61,7 @@ def _values(result: Result, measured: bool) -> dict[str, str]:
         )
         case = [f"{symbol}={value}" for symbol, value in quantity.scope.at.items()]
         case += [quantity.reading] if quantity.reading else []
-        values[name] = f"{quantity} ({', '.join(case)})" if case else str(quantity)
+        values[name] = _shown(result, quantity) + (f" ({', '.join(case)})" if case else "")
     return values
 
 
@@ -74,7 +86,12 @@ def _names(result: Result) -> dict[str, str]:
     return names
 
 
-def _evidence(judged: Judged) -> EvidenceEntry:
+def _featured(result: Result) -> list[str]:
+    featured, id = wording_of(result.claim.paper).featured, result.claim.id
+    return [name for name in result.printed if {(id, name), (id, "")} & {*featured}]
+
+
+def _evidence(result: Result, judged: Judged) -> EvidenceEntry:
     finding, comparison = judged
     return EvidenceEntry(
         kind=finding.kind,
@@ -86,7 +103,7 @@ def _evidence(judged: Judged) -> EvidenceEntry:
         assumes=list(finding.grounds.assumes),
         because=comparison.reason,
         name=finding.name if isinstance(finding, Quantity) else None,
-        value=str(finding) if isinstance(finding, Quantity) else None,
+        value=_shown(result, finding) if isinstance(finding, Quantity) else None,
     )
 
 
@@ -113,6 +130,7 @@ def entry_of(audit: Audit, result: Result) -> Entry:
         derived=_values(result, measured=False),
         measured=_values(result, measured=True),
         names=_names(result),
+        featured=_featured(result),
         decimals=_decimals(result),
         revised={n: str(p) for n, p in original.items() if p != result.printed[n]},
         correction=correction.text if correction else None,
@@ -130,7 +148,7 @@ def entry_of(audit: Audit, result: Result) -> Entry:
         depends_on=list(claim.depends_on),
         used_by=[c.id for c in audit.claims if c.paper is claim.paper and claim.id in c.depends_on],
         rests_on_failed=[premise.claim.id for premise in audit.failed_premises(claim)],
-        evidence=[_evidence(judged) for judged in result.judgement.judged],
+        evidence=[_evidence(result, judged) for judged in result.judgement.judged],
         theorems=result.findings.theorems,
         recorded=result.findings.rerun,
         seconds=round(result.seconds, 3),
@@ -147,11 +165,11 @@ def describe(entry: Entry) -> dict[str, Any]:
 
 
 def _findings(entries: dict[Claim, Entry]) -> dict[str, list[dict[str, Any]]]:
-    parts: dict[str, list[dict[str, Any]]] = {"findings": [], "stands": []}
+    parts: dict[str, list[dict[str, Any]]] = {key: [] for key in _MAKERS}
     for paper in dict.fromkeys(claim.paper for claim in entries):
         own = {claim: entry for claim, entry in entries.items() if claim.paper is paper}
         unsettled = {c.id for c, e in own.items() if c.recorded_verdict not in (None, e.verdict)}
-        for key, make in ("findings", findings_of), ("stands", successes_of):
+        for key, make in _MAKERS.items():
             made = make(list(own.values()), wording_of(paper), unsettled)
             parts[key] += [{"paper": paper.name} | asdict(each) for each in made]
     return parts

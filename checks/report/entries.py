@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from checks.engine.findings import Defence, Verdict
+from checks.engine.findings import FAILING, Defence, Verdict
 from checks.inputs.printed import SINGLE
 from checks.report.values import Value
 from theory.formal import Theorem
+
+_WIDEST_ROW = 130  # characters
 
 Remarks = list[tuple[str, str]]  # texts under their labels
 
@@ -29,12 +31,19 @@ class EvidenceEntry:
     name: str | None = None
     value: str | None = None
 
+    @property
+    def shown(self) -> Value:
+        return Value.read(self.value or "", {})
+
+    @property
+    def scope(self) -> str:
+        return "; ".join(filter(None, [self.range, self.where]))
+
     def __str__(self) -> str:
         reading = f"[{self.reading}] " if self.reading else ""
         name = "" if self.name == SINGLE else f"{self.name}: "
-        value = "" if self.value is None else f"{name}{Value.read(self.value, {})}. "
-        ranges = "; ".join(filter(None, [self.range, self.where]))
-        scope = f" [{ranges}]" if ranges else ""
+        value = "" if self.value is None else f"{name}{self.shown}. "
+        scope = f" [{self.scope}]" if self.scope else ""
         because = f" Compared: {self.because}." if self.because else ""
         return f"{reading}{value}{self.summary}{scope}{because}"
 
@@ -53,6 +62,11 @@ class ValueRow(NamedTuple):
     true: Value
     original: Value
     fails: bool
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its formulas are too long to stand side by side."""
+        return sum(len(each.readable) for each in (self.printed, self.derived)) > _WIDEST_ROW
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +90,7 @@ class Entry:
     derived: dict[str, str]
     measured: dict[str, str]
     names: dict[str, str] = field(default_factory=dict)
+    featured: list[str] = field(default_factory=list)  # the values that the terminal shows
     decimals: dict[str, str] = field(default_factory=dict)  # by formula
     revised: dict[str, str] = field(default_factory=dict)  # what the paper printed instead
     correction: str | None
@@ -109,7 +124,7 @@ class Entry:
     @property
     def place(self) -> str:
         """The first place that states the claim."""
-        return re.split("[,;]", self.location)[0] or self.id
+        return self.location.partition(";")[0] or self.id
 
     @cached_property
     def value_rows(self) -> list[ValueRow]:
@@ -131,10 +146,19 @@ class Entry:
             fixed = self.corrected_fixed and f"{', '.join(self.corrected_fixed)} fixed"
             case = "; ".join(filter(None, [fixed or "", self.corrected_where]))
             true = replace(corrected, relation=relation, case=case)
-        key = self.id.rpartition(".")[2] if name == SINGLE else name
-        label = self.names.get(name) or re.sub(r"[._]", " ", key)
         fails = any(item.name == name and item.supports is False for item in self.evidence)
-        return ValueRow(name, label, printed, derived, measured, true, original, fails)
+        return ValueRow(name, self.label(name), printed, derived, measured, true, original, fails)
+
+    def verdict_of(self, row: ValueRow) -> str:
+        """The claim's, unless it fails by another of its values."""
+        if row.fails or self.verdict not in FAILING or not any(r.fails for r in self.value_rows):
+            return self.verdict
+        agrees = any(item.name == row.name and item.supports for item in self.evidence)
+        return "agrees" if agrees else "open"
+
+    def label(self, name: str) -> str:
+        key = self.id.rpartition(".")[2] if name == SINGLE else name
+        return self.names.get(name) or re.sub(r"[._]", " ", key)
 
     @property
     def remedy(self) -> str | None:
@@ -158,19 +182,31 @@ class Entry:
         )
 
     @property
+    def proofs(self) -> list[str]:
+        """The written proofs and cited theorems that any of its evidence uses."""
+        used = [name for item in self.evidence for name in item.assumes]
+        return list(dict.fromkeys([*self.assumes, *self.correction_assumes, *used]))
+
+    @property
     def repair_remarks(self) -> Remarks:
-        """The correction, the defences and what survives."""
+        """The correction and what survives."""
         if self.revised:
             return _given(("Correction", self.remedy))
         added = [_dependence(self.corrected_fixed), self.corrected_where]
-        rows = [
+        return _given(
             ("Correction" if self.correction_checked else "Suggestion", self.correction),
             ("Provided", "; ".join(filter(None, added))),
-        ]
-        for defence in self.defences:
+            ("Survives", self.survives),
+        )
+
+    @property
+    def defence_remarks(self) -> Remarks:
+        """Each defence, then its outcome. They defend the paper's values, and not a revision's."""
+        rows: Remarks = []
+        for defence in [] if self.revised else self.defences:
             outcome = "Tested" if defence.checked else "Argued", defence.outcome
             rows += [("Defence", defence.text), outcome]
-        return _given(*rows, ("Survives", self.survives))
+        return _given(*rows)
 
     @property
     def formal_remarks(self) -> Remarks:

@@ -1,7 +1,7 @@
 """The findings, the constants and each claim that does not stand, as Markdown and as LaTeX."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from checks.report.causes import Finding
@@ -11,22 +11,24 @@ from checks.report.review import PaperReview, Review
 from checks.report.values import Value
 from theory.proof.notation import Style, in_unicode, typeset
 from theory.proof.rendering import escape_latex
+from theory.proof.written import proof_title
 
 _TERMS = (
     "Refuted: fails, under the paper's own definitions, in a case that it covers. Unsupported: "
     "does not follow or did not reproduce, with no counterexample. Ambiguous: readings of the text "
     "give different outcomes. Severity is slip (a constant or a word), proof (a step fails), "
-    "conjecture (a guess, offered as one, fails) or result (a stated result fails). No person or "
-    "proof assistant has verified a model-written proof."
+    "conjecture (a guess, offered as one, fails) or result (a stated result fails)."
 )
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage{amsmath,amssymb,array,longtable}
-\addtolength{\textwidth}{4cm}\addtolength{\hoffset}{-2cm}
+\usepackage[margin=2.4cm]{geometry}
 \setlength{\parindent}{0pt}\setlength{\parskip}{1ex}
-\sloppy
+\raggedright
 \begin{document}"""
-_COLUMNS = {"constant": 0.21, "printed": 0.2, "derived": 0.23, "measured": 0.13, "verdict": 0.1}
+_COLUMNS = {"constant": 0.2, "printed": 0.21, "derived": 0.24, "measured": 0.13, "verdict": 0.09}
+_RULE = r"\\\hline\noalign{\medskip}\endhead"
+_MARKUP = re.compile(r"([\\`*_\[\]<>|#&~$])")
 _LATEX = Style(escape_latex, r"\textsuperscript{{{}}}", r"\textsubscript{{{}}}")
 
 
@@ -51,6 +53,7 @@ class Constants:
 
 
 Block = Heading | Items | Constants | str
+Render = Callable[[str], str]
 
 
 def _finding(number: int, finding: Finding) -> Iterator[Block]:
@@ -60,6 +63,7 @@ def _finding(number: int, finding: Finding) -> Iterator[Block]:
     rows = [
         ("The paper says", finding.says),
         ("What is true", finding.true),
+        ("Why", finding.why),
         ("But", finding.caveat),
         ("How sure", finding.how_sure),
         ("What survives", finding.survives and finding.survives + survival),
@@ -69,11 +73,17 @@ def _finding(number: int, finding: Finding) -> Iterator[Block]:
 
 
 def _findings(paper: PaperReview) -> Iterator[Block]:
+    if opening := " ".join(filter(None, [paper.summary, paper.assurance])):
+        yield opening
+    if paper.successes:
+        yield Items([("Stands", f"{s.title} ({s.certainty.words}).") for s in paper.successes])
     for number, finding in enumerate(paper.findings, 1):
         yield from _finding(number, finding)
-    if paper.successes:
-        yield Heading(3, "What stands")
-        yield Items([("Stands", f"{s.title} ({s.certainty.words}).") for s in paper.successes])
+
+
+def _assumed(name: str) -> str:
+    title = proof_title(name)
+    return f"the model-written proof “{title}”, which index.html holds" if title else name
 
 
 def _erratum(claim: Entry) -> Iterator[Block]:
@@ -87,10 +97,11 @@ def _erratum(claim: Entry) -> Iterator[Block]:
             items.append(("Value", f"{row.label}: {text}"))
     items += [(f"Evidence ({e.kind})", e.summary) for e in claim.evidence if e.supports is False]
     items += [("How sure", of_verdicts([claim]).words)] if claim.basis else []
-    items += [("Assumes", Verbatim("; ".join(claim.assumes)))] if claim.assumes else []
+    items += [("Rests on", "; ".join(map(_assumed, claim.assumes)))] if claim.assumes else []
     formal = [(label, Verbatim(text)) for label, text in claim.formal_remarks]
     yield Heading(3, Verbatim(f"{claim.location} ({claim.id}): {claim.grade}"))
-    yield Items([*dict.fromkeys(items), *claim.grounds_remarks, *formal, *claim.repair_remarks])
+    remarks = [*claim.grounds_remarks, *formal, *claim.repair_remarks, *claim.defence_remarks]
+    yield Items([*dict.fromkeys(items), *remarks])
 
 
 def _blocks(review: Review) -> Iterator[Block]:
@@ -100,13 +111,13 @@ def _blocks(review: Review) -> Iterator[Block]:
         yield Items([(notice.heading, Verbatim(t)) for t in [notice.text, *notice.items] if t])
     for paper in review.papers:
         yield Heading(2, f"Findings: {paper.title}")
-        yield f"{paper.verdict_on_results if paper.findings else review.no_failure} {paper.tally}"
+        yield paper.tally if paper.findings else f"{review.no_failure} {paper.tally}"
         yield from _findings(paper)
     for paper in review.papers:
         rows: list[list[str | Value]] = [
             [
                 f"{claim.place}: {row.label}" + (" (revised)" if row.original else ""),
-                *(row.printed, row.true, row.measured, claim.verdict),
+                *(row.printed, row.true, row.measured, claim.verdict_of(row)),
             ]
             for claim, row in paper.constants
         ]
@@ -120,14 +131,24 @@ def _blocks(review: Review) -> Iterator[Block]:
 
 def escape_markdown(text: str) -> str:
     """Text that Markdown shows as it was typed, provided that it does not start a line."""
-    return re.sub(r"([\\`*_\[\]<>|#&~$])", r"\\\1", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\1", " ".join(text.split()))
+
+
+def _markdown_prose(text: str) -> str:
+    return _MARKUP.sub(r"\\\1", in_unicode(text))
+
+
+def _with_commands(content: str | Value, prose: Render, command: Render) -> str:
+    """What stands between backticks is a command."""
+    parts = enumerate(re.split(r"`([^`|]+)`", str(content)))
+    return "".join(command(part) if n % 2 else prose(part) for n, part in parts)
 
 
 def _markdown(block: Block) -> str:
     def text(content: str | Value) -> str:
-        return escape_markdown(
-            content if isinstance(content, Verbatim) else in_unicode(str(content))
-        )
+        if isinstance(content, Verbatim):
+            return escape_markdown(content)
+        return " ".join(_with_commands(content, _markdown_prose, "`{}`".format).split())
 
     match block:
         case Heading():
@@ -150,8 +171,13 @@ def as_markdown(review: Review) -> str:
 
 def _in_latex(content: str | Value) -> str:
     if isinstance(content, Value) and content.latex:
-        return f"${content.latex}$" + (f" ({_in_latex(content.case)})" if content.case else "")
-    return escape_latex(content) if isinstance(content, Verbatim) else typeset(str(content), _LATEX)
+        case = f" ({_in_latex(content.case)})" if content.case else ""
+        return rf"$\displaystyle {content.latex}${case}"
+    if isinstance(content, Verbatim):
+        return escape_latex(content)
+    return _with_commands(
+        content, lambda text: typeset(text, _LATEX), lambda t: rf"\texttt{{{escape_latex(t)}}}"
+    )
 
 
 def _latex(block: Block) -> str:
@@ -166,8 +192,11 @@ def _latex(block: Block) -> str:
         case Constants():
             ragged = r">{\raggedright\arraybackslash}"
             widths = "".join(rf"{ragged}p{{{share}\textwidth}}" for share in _COLUMNS.values())
-            head = rf"\begin{{longtable}}{{{widths}}}" + " & ".join(_COLUMNS) + r"\\\hline\endhead"
-            rows = ["{}" + " & ".join(map(_in_latex, row)) + r"\\[1ex]" for row in block.rows]
+            head = rf"\begin{{longtable}}{{{widths}}}" + " & ".join(_COLUMNS) + _RULE
+            rows = [
+                "{}" + " & ".join(map(_in_latex, row)) + r"\\\noalign{\medskip}"
+                for row in block.rows
+            ]
             return "\n".join([head, *rows, r"\end{longtable}"])
     return _in_latex(block)
 

@@ -9,13 +9,13 @@ from itertools import zip_longest
 from rich.text import Text
 
 from checks.report.tables import WIDTH
-from theory.proof.notation import GREEK, SIGNS, in_unicode
+from theory.proof.notation import GREEK, NO_BREAK, SIGNS, in_unicode, unbroken
 from theory.proof.output import printable
 
 NARROWEST = 80
 _GAP = 2
 _COLOURS = {"holds": "green", "supported": "green", "refuted": "red", "unsupported": "yellow"}
-_COLOURS |= {"ambiguous": "cyan", "open": "cyan"}
+_COLOURS |= {"ambiguous": "cyan", "open": "cyan", "agrees": "green"}
 
 
 def terminal_width() -> int:
@@ -31,7 +31,7 @@ def _wrapped(text: str, width: int) -> list[str]:
     """Only a word that is longer than a whole line is cut."""
     inert = "".join(c for c in text if c.isprintable() or c.isspace())
     return [
-        line
+        line.replace(NO_BREAK, " ")
         for paragraph in inert.splitlines()
         for line in textwrap.wrap(paragraph, width, break_on_hyphens=False)
     ]
@@ -42,9 +42,10 @@ def paragraph(
 ) -> list[Text]:
     """The label stands in the indent, before the first line."""
     indent = max(indent, len(label) + 1 if label else 0)
+    lines = _wrapped(unbroken(text), width - indent)
     return [
         Text.assemble((lead.ljust(indent), "dim"), (line, style))
-        for lead, line in zip_longest([label], _wrapped(text, width - indent), fillvalue="")
+        for lead, line in zip_longest([label], lines, fillvalue="")
     ]
 
 

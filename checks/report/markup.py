@@ -4,6 +4,9 @@ import html
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import PurePath
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -14,7 +17,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from checks.report.values import Value
-from theory.proof.notation import Style, typeset
+from theory.proof.notation import NO_BREAK, Style, as_mathematics, typeset
 from theory.proof.written import proof_text
 
 _SAFE_ATTRIBUTES = {"mathvariant", "stretchy", "fence", "form", "linethickness", "accent"}
@@ -22,6 +25,8 @@ _SAFE_ATTRIBUTES |= {"columnalign", "movablelimits"}
 _THIN_SPACE = re.compile(r"0?\.\d+em|[12]em")
 _TALL = ("mfrac", "mtable", "munder", "munderover", "msubsup")
 _BREAKS = tuple("+−=<>≤≥∧∨,")
+_CLOSING = tuple(")]}|‖⟩⌉⌋!′")
+_FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tan", "arccos", "acos", "min", "max")
 _LONG_FORMULA = 20  # characters
 _PROGRAM = re.compile(r"^(python|ntk-audit|make) |[a-z]{2}\.[a-z]{2}|[a-z]{3}_[a-z]{3}")
 _HEADINGS_ABOVE = 2  # a proof's title is a heading of the third level
@@ -36,6 +41,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"prose": prose, "mathml": mathml, "value": value, "dollars": dollars}
+    environment.filters["file_name"] = lambda path: PurePath(path).name or path
     return environment
 
 
@@ -52,6 +58,27 @@ def _make_inert(element: Element) -> None:
             bracket.set("stretchy", "false")
 
 
+def _space_as_tex_does(element: Element) -> None:
+    """Browsers take the converter's signs for letters, or for binary operators."""
+    if element.text == "~":
+        element.tag, element.text, element.attrib = "mo", "∼", {"form": "infix"}
+    elif element.text == "/":
+        element.attrib |= {"lspace": "0", "rspace": "0"}
+    elif element.text == "∞":
+        element.tag = "mi"
+    elif element.tag == "mi" and re.fullmatch("[Α-Ω]", element.text or ""):
+        element.set("mathvariant", "normal")
+    if element.tag not in ("mrow", "math", "mtd"):
+        return  # the children of a fraction or a power are not neighbours
+    for before, after in pairwise(element):
+        if after.text == "−" and before.tag == "mo" and before.text not in _CLOSING:
+            after.set("form", "prefix")
+        if after.text in _FUNCTIONS and before.tag != "mo":
+            after.set("class", "after-factor")
+        if before.text in _FUNCTIONS and after.tag not in ("mo", "mrow"):
+            after.set("class", "after-factor")
+
+
 def _terms(root: Element) -> Iterator[list[Element]]:
     """A long formula, cut before each outermost sign: MathML itself never breaks a line."""
     parts = list(root[0]) if len(root) == 1 and root[0].tag == "mrow" else list(root)
@@ -66,6 +93,7 @@ def _terms(root: Element) -> Iterator[list[Element]]:
     yield term
 
 
+@lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = True) -> Markup:
     """MathML, which browsers typeset without scripts or web fonts."""
     try:
@@ -74,6 +102,8 @@ def mathml(latex: str, display: bool = True) -> Markup:
         return Markup("<code>{}</code>").format(latex)
     for element in root.iter():
         _make_inert(element)
+    for element in root.iter():
+        _space_as_tex_does(element)
     pieces = []
     for term in _terms(root):
         math = Element("math", {"displaystyle": "true"} if display else {})
@@ -82,20 +112,31 @@ def mathml(latex: str, display: bool = True) -> Markup:
     return Markup("<wbr>".join(pieces))
 
 
-def _unbroken(text: str) -> str:
-    """Escaped, and with no place to break a line inside a short relation or a quotient."""
-    joined = re.sub(r"(?<=\w) ([=≤≥]) (?=\w)", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
-    return str(escape(re.sub("/(?=[α-ω])", "/\N{WORD JOINER}", joined)))
+def _escaped(text: str) -> str:
+    """With no place to break a line inside a quotient."""
+    return str(escape(re.sub("/(?=[α-ω(])", "/\N{WORD JOINER}", text)))
+
+
+def _italic(text: str) -> str:
+    """A letter that stands alone is a variable."""
+    parts = re.split(r"(?<![A-Za-z])([A-Za-z]\u0302?)(?![A-Za-z])", text)
+    return "".join(f"<i>{part}</i>" if n % 2 else _escaped(part) for n, part in enumerate(parts))
+
+
+_PROSE = Style(_escaped, "<sup>{}</sup>", "<sub>{}</sub>", NO_BREAK)
 
 
 def prose(text: object) -> Markup:
     """What stands between backticks is a command, and is left as it is."""
-    style = Style(_unbroken, "<sup>{}</sup>", "<sub>{}</sub>")
     parts = enumerate(re.split(r"`([^`]+)`", str(text)))
     return Markup("").join(
-        Markup("<code>{}</code>").format(part) if n % 2 else Markup(typeset(part, style))
+        Markup("<code>{}</code>").format(part) if n % 2 else Markup(typeset(part, _PROSE))
         for n, part in parts
     )
+
+
+def _formula(text: str) -> Markup:
+    return Markup(typeset(as_mathematics(text), _PROSE._replace(text=_italic)))
 
 
 def dollars(text: str) -> Markup:
@@ -123,13 +164,13 @@ def _parser() -> MarkdownIt:
     def formula(text: str) -> Markup:
         if _PROGRAM.search(text):
             return Markup("<code>{}</code>").format(text)
-        return Markup('<span class="typed">{}</span>').format(prose(text))
+        return Markup('<span class="typed">{}</span>').format(_formula(text))
 
     def display(text: str) -> Markup:
-        return Markup('<pre class="typed">{}</pre>').format(prose(text.rstrip()))
+        return Markup('<pre class="typed">{}</pre>').format(_formula(text.rstrip()))
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    rules = {"text": prose, "code_inline": formula, "code_block": display}
+    rules = {"text": prose, "code_inline": formula, "code_block": display, "fence": display}
     for kind, render in rules.items():
         parser.add_render_rule(kind, rule(render))
     return parser

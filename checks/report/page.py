@@ -51,7 +51,7 @@ def _page(audit: Audit, review: Review, images: dict[Claim, Image], options: Seq
         for claim, result in audit.results.items()
     }
     claims = [claim for paper in review.papers for claim in paper.claims]
-    assumed = [name for claim in claims for item in claim.evidence for name in item.assumes]
+    assumed = [name for claim in claims for name in claim.proofs]
     assumed += [name for each in derivations.values() for name in each.grounds.assumes]
     formal = [claim for claim in claims if claim.theorems]
     environment = templates()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from checks.engine.wording import Wording
 from checks.report.causes import Finding, Success, findings_of
-from checks.report.certainty import MODEL_WRITTEN, Certainty
+from checks.report.certainty import MODEL_WRITTEN, MODEL_WRITTEN_MEANS, Certainty
 from checks.report.entries import Entry, ValueRow, read_papers
 
 _VERDICTS = {  # singular, plural
@@ -21,7 +21,7 @@ _VERDICTS = {  # singular, plural
 _SEVERITIES = {
     "result": ("breaks a stated result", "break stated results"),
     "conjecture": ("is a false conjecture", "are false conjectures"),
-    "proof": ("breaks only a step of a proof", "break only steps of proofs"),
+    "proof": ("breaks only a step of an argument", "break only steps of arguments"),
     "slip": ("is a slip of a constant or a word", "are slips of a constant or a word"),
 }
 
@@ -30,10 +30,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
+def _joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
 def _listed(values: list[Any], predicates: dict[str, tuple[str, str]]) -> str:
     counts = Counter(values)
-    parts = [f"{counts[k]} {forms[counts[k] > 1]}" for k, forms in predicates.items() if counts[k]]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    return _joined(
+        [f"{counts[k]} {forms[counts[k] > 1]}" for k, forms in predicates.items() if counts[k]]
+    )
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class PaperReview:
     claims: list[Entry]
     findings: list[Finding]
     successes: list[Success]
+    summary: str  # one sentence on the whole paper, if its auditor's still fits
 
     def claim(self, id: str) -> Entry | None:
         """None if it was not judged."""
@@ -60,42 +66,44 @@ class PaperReview:
             return "No claim was judged."
         verdicts = _listed([claim.verdict for claim in self.claims], _VERDICTS)
         text = f"Of {counted(len(self.claims), 'claim')} audited, {verdicts}."
-        causes: dict[str, set[str | None]] = {}
-        for claim in self.claims:
-            if claim.verdict == "refuted":
-                causes.setdefault(claim.cause or claim.id, set()).add(claim.severity)
-        gravest = [next((g for g in _SEVERITIES if g in found), None) for found in causes.values()]
-        if not any(gravest):
+        if not (kinds := _listed([each.severity for each in self.findings], _SEVERITIES)):
             return text
-        kinds = _listed(gravest, _SEVERITIES)
-        return f"{text} What is refuted has {counted(len(causes), 'cause')}: {kinds}."
+        return f"{text} Those that fail make {counted(len(self.findings), 'finding')}: {kinds}."
 
     @property
     def verdict_on_results(self) -> str:
-        """How many findings break a stated result, and how much of that a machine has checked."""
-        grave = [each for each in self.findings if each.severity == "result"]
+        grave = sum(each.severity == "result" for each in self.findings)
         if not grave:
-            kind = (
-                "breaks"
-                if all(each.severity for each in self.findings)
-                else "is marked as breaking"
-            )
+            is_known = all(each.severity for each in self.findings)
+            kind = "breaks" if is_known else "is marked as breaking"
             return f"Of {counted(len(self.findings), 'finding')}, none {kind} a stated result."
-        verb = "breaks a stated result" if len(grave) == 1 else "break stated results"
-        text = f"{counted(len(grave), 'finding')} {verb}."
-        if formal := sum(each.failure.basis == "formal" for each in grave):
-            text += f" The proof assistant Coq has checked {formal} of those refutations."
-        parts = [part for each in grave for part in (each.failure, each.repair, each.survival)]
+        return f"{counted(grave, 'finding')} {_SEVERITIES['result'][grave > 1]}."
+
+    @property
+    def assurance(self) -> str:
+        """How much of the major findings a machine has checked."""
+        major = [each for each in self.findings if each.is_major]
+        formal = [str(n) for n, each in enumerate(major, 1) if each.failure.basis == "formal"]
+        parts = [part for each in major for part in (each.failure, each.repair, each.survival)]
+        parts += [each.certainty for each in self.successes]
+        sentences = []
+        if formal:
+            which = "refutations" if formal[1:] else "the refutation in finding"
+            sentences.append(f"The proof assistant Coq has checked {which} {_joined(formal)}.")
         if any(part and MODEL_WRITTEN in part.words for part in parts):
-            text += " No person or proof assistant has verified the model-written proofs."
-        return text
+            sentences.append(MODEL_WRITTEN_MEANS)
+        return " ".join(sentences)
 
     @property
     def constants(self) -> list[tuple[Entry, ValueRow]]:
-        """The printed values of key claims: the named ones, if any is. With none, of all claims."""
+        """The printed values of the key claims or, with none, of all claims."""
         rows = [(claim, row) for claim in self.claims if claim.printed for row in claim.value_rows]
-        key = [(claim, row) for claim, row in rows if claim.key]
-        return [(claim, row) for claim, row in key if row.name in claim.names] or key or rows
+        return [(claim, row) for claim, row in rows if claim.key] or rows
+
+    @property
+    def featured(self) -> list[tuple[Entry, ValueRow]]:
+        rows = [(claim, row) for claim in self.claims for row in claim.value_rows]
+        return [(claim, row) for claim, row in rows if row.name in claim.featured] or self.constants
 
 
 class Notice(NamedTuple):
@@ -122,6 +130,11 @@ class Review:
         return "Not every claim was judged. Of those that were, none is refuted or unsupported."
 
 
+def _has_strayed(found: Mapping[str, Any]) -> bool:
+    statuses = {each["status"] for each in [*found["passages"], *found["values"]]}
+    return bool(statuses & {"changed", "lost", "differs"})
+
+
 def _notices(document: Mapping[str, Any], claims: list[Entry]) -> Iterator[Notice]:
     judged = {(claim.paper, claim.id) for claim in claims}
     if problems := document["problems"]:
@@ -142,6 +155,13 @@ def _notices(document: Mapping[str, Any], claims: list[Entry]) -> Iterator[Notic
             for claim in revised
         ]
         yield Notice("Revised", "These values are from --printed, and are not the paper's.", items)
+    beside = document.get("beside", {}).get("claims", {})
+    if strayed := [id.partition(":")[2] for id, found in beside.items() if _has_strayed(found)]:
+        text = (
+            f"For {counted(len(strayed), 'claim')} the passage is changed or lost, or prints "
+            "another value. A verdict is on the text that was audited, so reread:"
+        )
+        yield Notice("The source differs", text, strayed)
 
 
 def _stored(kind: type, fields: Mapping[str, Any]) -> Any:
@@ -163,7 +183,8 @@ def read_review(document: Mapping[str, Any]) -> Review:
         )
         if "findings" not in document:  # release 0.1.0 stored none
             findings = findings_of(claims, Wording(), set())
-        papers.append(PaperReview(name, title, claims, findings, successes))
+        summaries = [e["title"] for e in document.get("summaries", []) if e["paper"] == name]
+        papers.append(PaperReview(name, title, claims, findings, successes, "".join(summaries)))
     claims = [claim for paper in papers for claim in paper.claims]
     judged = {(claim.paper, claim.id) for claim in claims}
     crashed = any((each["paper"], each["id"]) not in judged for each in document["problems"])

@@ -93,5 +93,6 @@ def explanation(audit: Audit, result: Result, commands: list[str]) -> Iterator[T
     rows += [(label, readable(text)) for label, text in entry.grounds_remarks]
     rows += entry.formal_remarks
     rows += [(label, readable(text)) for label, text in entry.repair_remarks]
+    rows += [(label, readable(text)) for label, text in entry.defence_remarks]
     rows += [("Depends on", ", ".join(entry.depends_on)), ("Used by", ", ".join(entry.used_by))]
     yield from labelled(rows + [("Rerun", command) for command in commands], width, _INDENT)

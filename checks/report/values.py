@@ -7,6 +7,7 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache, reduce
 
 from checks.formulas.formula import plain_spelling
 from theory.proof.notation import GREEK
@@ -20,7 +21,10 @@ _AROUND = {
     "ceil": r"\left\lceil {}\right\rceil ",
     "ceiling": r"\left\lceil {}\right\rceil ",
     "floor": r"\left\lfloor {}\right\rfloor ",
+    "gamma": r"\Gamma \left({}\right)",
+    "acos": r"\arccos \left({}\right)",
 }
+_LETTER = re.compile(rf"([A-DF-Za-df-z]|{'|'.join(GREEK)})\b")  # 2e would start an exponent
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
 
@@ -57,10 +61,27 @@ def _product(left: _Form, right: _Form, after_quotient: bool) -> _Form:
     right = right.within(_PRODUCT + right.text.startswith("-"))
     first = left.within(_POWER if after_quotient else _PRODUCT).text
     is_number = right.text[0] in "0123456789."
-    is_tight = first.lstrip("-").isdigit() and re.match(r"([A-DF-Za-df-z]|pi)\b", right.text)
+    is_tight = first.lstrip("-").isdigit() and _LETTER.match(right.text)
     text = first + ("*" if is_number else "" if is_tight else " ") + right.text
     sign = r"\cdot " if is_number or right.latex.startswith(r"\frac") else r"\,"
     return _Form(text, left.within(_PRODUCT).latex + sign + right.latex, _PRODUCT)
+
+
+def _as_one_quotient(node: ast.BinOp) -> ast.BinOp:
+    """a/b*c/d as (a*c)/(b*d), which would otherwise be set as a fraction inside a fraction."""
+    above: list[ast.expr] = []
+    below: list[ast.expr] = []
+    rest: ast.expr = node
+    while isinstance(rest, ast.BinOp) and isinstance(rest.op, ast.Mult | ast.Div):
+        (above if isinstance(rest.op, ast.Mult) else below).insert(0, rest.right)
+        rest = rest.left
+    if len(below) < 2:
+        return node
+    top, bottom = (
+        reduce(lambda left, right: ast.BinOp(left, ast.Mult(), right), factors)
+        for factors in ([rest, *above], below)
+    )
+    return ast.BinOp(top, ast.Div(), bottom)
 
 
 def _binary(node: ast.BinOp, left: _Form, right: _Form) -> _Form:
@@ -101,7 +122,11 @@ def _form(node: ast.expr, source: str) -> _Form:
             inner = inner.within(_PRODUCT + inner.text.startswith("-"))
             return _Form(f"-{inner.text}", f"-{inner.latex}", _PRODUCT)
         case ast.BinOp():
+            node = _as_one_quotient(node)
             return _binary(node, _form(node.left, source), _form(node.right, source))
+        case ast.Call(func=ast.Name(id="factorial"), args=[argument], keywords=[]):
+            inner = _form(argument, source).within(_ATOM)
+            return _Form(f"{inner.text}!", f"{inner.latex}!", _POWER)
         case ast.Call(func=ast.Name(id=name), keywords=[]) if name.isalnum():
             parts = [_form(argument, source) for argument in node.args]
             latex = ",".join(part.latex for part in parts)
@@ -110,6 +135,7 @@ def _form(node: ast.expr, source: str) -> _Form:
     raise _Unreadable
 
 
+@lru_cache(maxsize=4096)
 def _read(formula: str) -> _Form | None:
     source = re.sub(r"\blambda\b", "lamda", plain_spelling(formula))  # a keyword of Python's
     if not re.fullmatch(r"[\w +\-*/().,]+", source, re.ASCII):
@@ -155,8 +181,7 @@ class Value:
             return None
         relation = rf"\{_RELATIONS[self.relation]} " if self.relation else ""
         decimal = _read(self.decimal)
-        formula = "{-}" + form.latex[1:] if relation and form.latex[0] == "-" else form.latex
-        return relation + formula + (f"={decimal.latex}" if decimal else "")
+        return relation + form.latex + (f"={decimal.latex}" if decimal else "")
 
     def __bool__(self) -> bool:
         return bool(self.formula)

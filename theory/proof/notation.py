@@ -27,25 +27,68 @@ _GROUP = r"\((?:[^()]|\([^()]*\))+\)"
 _LETTER = "A-Za-zΑ-ω"
 # c_k* stays as typed: its star may belong to k or to c.
 _SCRIPT = re.compile(
-    rf"(?<=[\w)\]|*'])\^({_GROUP}|-?\d+(?:\.\d+)?|-?[{_LETTER}∞](?![{_LETTER}_(]))"
-    rf"|(?:(?<=(?<![\w.])[{_LETTER}])|(?<=\d[Α-ω])|(?<=\|)|(?<=\bsum))"
+    rf"(?<=[\w)\]|‖*'])\^({_GROUP}|-?\d+(?:\.\d+)?|-?[{_LETTER}∞](?![{_LETTER}_(]))"
+    rf"|(?:(?<=(?<![\w.])[{_LETTER}])|(?<=\d[Α-ω])|(?<=[|‖⟩∫∑∏′])|(?<=\bsum))"
     rf"_({_GROUP}|-?[{_LETTER}0-9∞]+(?![\w*]|\.[a-z]))"
 )
 
 
+_MINUS = re.compile(r"(?<=\s)-(?=\s)|(?<![\w)\]'^-])-(?=[\d(√∞Α-ω]|[A-Za-z](?![A-Za-z]))")
+_TERM = r"(?:\S*[\^/·√²³Α-ω]\S*?|\S?(?:(?<![A-Za-z])[B-HJ-Zb-z]|\d+|log\S*?)\)*|[-+=<>≤≥≲≳→])"
+_RUN = re.compile(rf"(?<!\S)(?:{_TERM}(?<![.,;:]) )+{_TERM}(?=[.,;:]?(?!\S))")
+_LONGEST_UNBROKEN = 30  # characters; a phone's line must hold them
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
 class Style(NamedTuple):
-    """How one medium shows plain text, and wraps what is raised or lowered."""
+    """How one medium shows plain text, wraps what is raised or lowered, and spaces a formula."""
 
     text: Callable[[str], str]
     raised: str
     lowered: str
+    space: str = " "
 
 
 def _signs(text: str) -> str:
     text = re.sub(r"(?<=[\w)])\*\*(?=[\w(-])", "^", text)
     text = re.sub(r"(?<=[^\W_]|\))\*(?=[^\W_]|\()", "·", text)
     text = re.sub(r"(?<=\b[A-Za-z])_star\b", "*", text)
+    text = re.sub(r"(?<![\w.\\])gamma(?=\()", "Gamma", text)  # SymPy's name for the function
+    text = re.sub(r"(?<![A-Za-z_.\\])sqrt\((\d+)\)(?![\d^])", r"√\1", text).replace(" == ", " = ")
     return _WORD.sub(lambda found: GREEK.get(found[0]) or SIGNS[found[0]], text)
+
+
+def unbroken(text: str, space: str = NO_BREAK) -> str:
+    """With `space` inside each short formula, and inside the terms of a long one.
+
+    >>> unbroken("of order K²/(D² ε²), for k ≤ d/2 or a third", "~")
+    'of order K²/(D²~ε²), for k~≤~d/2 or a third'
+    """
+
+    def joined(run: re.Match[str]) -> str:
+        is_short = len(run[0]) <= _LONGEST_UNBROKEN
+        parts = [run[0]] if is_short else re.split("( [-+=<>≤≥≲≳→] )", run[0])
+        return "".join(
+            part if n % 2 or len(part) > _LONGEST_UNBROKEN else part.replace(" ", space)
+            for n, part in enumerate(parts)
+        )
+
+    return _RUN.sub(joined, text)
+
+
+def as_mathematics(formula: str) -> str:
+    """The signs that are safe only in what is known to be a formula.
+
+    >>> as_mathematics("<u, S u>_H <= ||fhat||^2 + int_I sum_k a_k")
+    '⟨u, S u⟩_H <= ‖f̂‖^2 + ∫_I ∑_k a_k'
+    """
+    formula = re.sub(r"<([^\s<>=~][^<>]*, [^<>]*[^\s<>-])>(?![=~])", r"⟨\1⟩", formula)
+    formula = re.sub(
+        r"\b([a-z])hat(?![a-z])(?<![tw]hat)", "\\1\N{COMBINING CIRCUMFLEX ACCENT}", formula
+    )
+    large = {"int": "∫", "sum": "∑", "prod": "∏"}
+    formula = re.sub(r"\b(int|sum|prod)(?=_)", lambda found: large[found[0]], formula)
+    return formula.replace("||", "‖")
 
 
 def in_unicode(text: str) -> str:
@@ -63,7 +106,7 @@ def typeset(text: str, style: Style) -> str:
     >>> typeset("n_KRR >= 2^(L+1), by ridge_lower.md", Style(str, "^[{}]", "_[{}]"))
     'n_[KRR] ≥ 2^[L+1], by ridge_lower.md'
     """
-    text, parts, start = _signs(text), [], 0
+    text, parts, start = _MINUS.sub("−", unbroken(_signs(text), style.space)), [], 0
     for found in _SCRIPT.finditer(text):
         script = found[1] or found[2]
         if script.startswith("(") and len(script) > len("(D)"):  # that one is no power

@@ -19,6 +19,11 @@ def is_shipped_proof(name: str) -> bool:
     return bool(re.fullmatch(r"theory(/\w+)+\.md", name)) and (_ROOT / name).is_file()
 
 
+def proof_title(name: str) -> str | None:
+    text = proof_text(name)
+    return text.partition("\n")[0].lstrip("# ") if text else None
+
+
 def proof_text(name: str) -> str | None:
     """The Markdown of a written proof, or None if the name is that of a cited theorem."""
     return (_ROOT / name).read_text(encoding="utf-8") if is_shipped_proof(name) else None

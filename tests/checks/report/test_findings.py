@@ -6,7 +6,8 @@ from checks.engine import Paper
 from checks.engine.paper import check_references
 from checks.errors import InputError
 from checks.report.errata import as_latex, as_markdown
-from tests.checks.report.toy import WORDS, reviewed, toy
+from tests.checks.report.toy import WORDS, derive, reviewed, toy
+from theory.symbols import L
 
 
 def findings(paper, **options):
@@ -23,7 +24,7 @@ def test_one_cause_is_one_finding_and_the_slip_comes_last():
 
 def test_how_sure_follows_from_the_evidence():
     headline, slip = findings(toy())
-    assert slip.how_sure == "Refuted: exact algebra. Corrected: exact algebra."
+    assert slip.how_sure == "Refuted: exact algebra. Correction: exact algebra."
     assert headline.failure.words == "measured"
     assert headline.repair.words == "measured"
     assert headline.survival.words == "exact algebra, in part checked by Coq"
@@ -53,7 +54,9 @@ def test_a_number_in_the_words_moves_with_the_seed():
     ids=["partial", "crash", "the survivor falls", "revised"],
 )
 def test_words_give_way_when_their_evidence_does(paper, options):
-    headline = findings(paper, **options)[0]
+    review = reviewed(paper, **options).papers[0]
+    headline = review.findings[0]
+    assert review.summary == ""
     assert (headline.worded, headline.claims[0]) == (False, "main.base")
     assert "The gap stands" not in headline.survives
 
@@ -91,6 +94,41 @@ def test_words_that_gather_causes_are_as_sure_as_the_least_sure():
     assert (both.place, both.failure.basis, len(both.claims)) == ("2 places", "numerical", 3)
 
 
+def test_the_summary_gives_way_to_a_failure_that_it_does_not_know():
+    assert reviewed(toy()).papers[0].summary == "The gap is real."
+    paper = toy()
+    paper.claim("new", "Theorem 3", "")(lambda evidence: evidence.test(False, "At n = 1"))
+    assert reviewed(paper).papers[0].summary == ""
+
+
+def test_a_failed_step_is_not_called_a_failed_theorem():
+    paper = Paper("p")
+    paper.claim("a", "Theorem 7, proof; Eq. 3", "")(lambda evidence: evidence.test(False, "No"))
+    assert findings(paper)[0].title == "A claim in Theorem 7, proof is refuted"
+
+
+def test_a_right_value_is_not_refuted_with_its_neighbour_and_an_order_has_no_constant():
+    paper = Paper("p", printed={"a": {"right": "<~ L**2", "wrong": "3"}})
+
+    @paper.claim("a", "Lemma 1", "")
+    def both(evidence):
+        evidence.derived(L, "The rate", name="right", side="upper", fixed=())
+        evidence.derived(2, "By counting", name="wrong")
+
+    rows = [line for line in as_markdown(reviewed(paper)).splitlines() if line.startswith("| L")]
+    assert rows == [
+        "| Lemma 1: right | ≲ L² | ≲ L |  | agrees |",
+        "| Lemma 1: wrong | 3 | 2 |  | refuted |",
+    ]
+
+
+def test_the_errata_name_a_written_proof_by_its_title():
+    paper = Paper("p")
+    paper.claim("a", "A", "", derivation=derive)(lambda evidence: evidence.test(False, "So"))
+    errata = as_markdown(reviewed(paper))
+    assert "model-written proof “" in errata and ".md" not in errata
+
+
 def test_a_sentence_about_what_stands_needs_its_claims():
     assert [each.title for each in reviewed(toy()).papers[0].successes] == ["The share is 12/pi^4"]
     assert reviewed(toy(), printed={"share": "1/2"}).papers[0].successes == []
@@ -104,6 +142,9 @@ def test_a_sentence_about_what_stands_needs_its_claims():
         ({"finding": [{"title": "A"}]}, "must have `claims`"),
         ({"finding": [WORDS["finding"][0] | {"true": 2}]}, "must be text"),
         ({"stands": [{"title": "{derived shares}", "claims": "share"}]}, "Did you mean 'share'"),
+        ({"summary": "All is well."}, r"\[summary\]"),
+        ({"featured": "share"}, "must be a list"),
+        ({"featured": ["shares"]}, "Did you mean 'share'"),
         ({"names": {"share": 3}}, "must be text"),
     ],
 )

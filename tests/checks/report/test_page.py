@@ -53,9 +53,11 @@ def hostile_source():
     value = {"name": "value", "printed": "3", "status": "differs", "paper": "5", "note": ""}
     false = place | {"source": formula, "reason": HOSTILE, "witness": None, "repair": None}
     claim = {"status": "moved", "passages": [place | moved], "values": [value], "findings": [false]}
-    source = {"path": HOSTILE, "warnings": [], "scan": None, "findings": [false | {"claims": []}]}
+    source = {"path": "/home/referee/main.tex", "warnings": [HOSTILE], "scan": None}
+    source |= {"findings": [false | {"claims": []}]}
     gap = place | {"name": "Theorem 9", "claims": [], "reason": None}
-    return {"sources": [source | {"coverage": [gap]}], "claims": {'p"q:<script>': claim}}
+    claims = {'p"q:<script>': claim}
+    return {"sources": [source | {"coverage": [gap]}], "claims": claims, "elsewhere": []}
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +110,7 @@ def test_the_first_screen_says_what_fails_what_is_true_and_how_sure(visit, repor
     assert box["y"] + box["height"] < 500
     for words in "The base is 2, not 4", "It doubles", "The gap stands", "in part checked by Coq":
         assert words in headline.inner_text()
+    assert page.inner_text(".lede") == "The gap is real. 1 finding breaks a stated result."
 
 
 def test_links_lead_to_proofs_and_both_ways_between_claims(visit, report):
@@ -213,7 +216,7 @@ def test_a_figure_that_fails_costs_no_report(tmp_path, figure, remark):
 def test_text_stays_text_on_the_page(visit, hostile):
     page = visit(hostile, width=360)
     page.click(".finding a")
-    assert page.inner_text(".statement") == HOSTILE
+    assert page.inner_text(".statement").split() == HOSTILE.split()
     assert page.inner_text("blockquote").startswith(HOSTILE)
     assert "<script>alert(2)" in page.locator("#derivation-1 mfrac").text_content()
     assert page.locator("script, img, [onerror], math [href], math [style]").count() == 1
@@ -224,7 +227,9 @@ def test_the_page_reports_what_its_source_shows(visit, hostile):
     page = visit(hostile)
     flags = page.locator(".claim > summary .flag").all_inner_texts()
     assert flags == ["passage moved", "printed value differs", "false formula in its passage"]
-    assert "1 neither: Theorem 9" in page.inner_text("main")
+    text = page.inner_text("main")
+    assert "1 neither: Theorem 9" in text and text.startswith("The source differs. For 1 claim")
+    assert "main.tex" in text and "/home/referee" not in page.content()
 
 
 def test_text_stays_text_in_markdown(hostile):

@@ -5,7 +5,7 @@ import pytest
 from checks.engine import Paper
 from checks.report import terminal
 from checks.report.layout import table
-from tests.checks.report.toy import audited, toy
+from tests.checks.report.toy import WORDS, audited, toy
 
 
 def shown(parts):
@@ -33,7 +33,7 @@ def test_the_default_fits_and_verbose_has_every_claim(monkeypatch, width, size):
     audit = audited(crowded(size))
     brief, whole = (shown(terminal.summary(audit, v)).splitlines() for v in (False, True))
     assert len(brief) <= 75 and max(map(len, brief + whole)) <= width
-    assert brief[3].startswith("1. Lemma 0 is refuted")
+    assert brief[3].startswith("1. A claim in Lemma 0 is refuted")
     assert all(any(line.startswith(f"c{n} ") for line in whole) for n in range(size))
 
 
@@ -48,6 +48,13 @@ def test_a_run_says_first_that_it_failed_is_partial_and_is_revised():
     text = shown(terminal.summary(audit))
     order = ["This run fails", "ZeroDivisionError", "Only 2 of 5", "Revised", "A toy", "(revised)"]
     assert sorted(order, key=text.index) == order
+
+
+def test_only_featured_values_are_in_the_default_table():
+    audit = audited(toy(words=WORDS | {"featured": ["share"]}))
+    brief, whole = shown(terminal.summary(audit)), shown(terminal.constants(audit))
+    assert "energy share" in brief and "growth per layer" not in brief
+    assert "growth per layer" in whole
 
 
 def test_explain_says_what_uses_a_claim():

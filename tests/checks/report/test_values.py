@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from checks.report.markup import mathml, prose
 from checks.report.values import Value
-from theory.proof.notation import in_unicode
+from theory.proof.notation import NO_BREAK, in_unicode
 from theory.proof.rendering import latex_of
 
 FORMULAS = st.recursive(
@@ -41,10 +41,12 @@ def test_the_readable_form_has_the_same_value(formula):
     [
         ("-1.980", "-1.980"),
         (">~ 4**L/(D**2*epsilon**2)", "≳ 4^L/(D² ε²)"),
-        ("1 - sqrt(2)/pi*t**(1/2)", "1 - (√(2)/π) t^(1/2)"),
+        ("1 - sqrt(2)/pi*t**(1/2)", "1 - (√2/π) t^(1/2)"),
         ("L**2*2**L (w=2, R=6*L)", "L²·2^L (w=2, R=6·L)"),
         ("1 + (a*b)**2 (a (second) reading)", "1 + (a b)² (a (second) reading)"),
         ("lambda*k_star**2", "λ k*²"),
+        ("gamma(nu)*gamma/factorial(k + 1)", "Γ(ν) γ/(k + 1)!"),
+        ("a/b*c/(d + 1)", "a c/(b (d + 1))"),
         ("a#b + err% - 1", "a#b + err% - 1"),
     ],
 )
@@ -57,6 +59,13 @@ def test_values_read_well(value, shown):
 )
 def test_names_and_words_are_not_typeset(text):
     assert prose(text) == text == in_unicode(text)
+
+
+def test_a_minus_is_not_a_hyphen_and_a_short_formula_is_not_broken():
+    text = prose("The k-th of 1e-7, at u = -1, is (D^2 - k)/2 or so")
+    assert text == "The k-th of 1e-7, at u~=~−1, is (D<sup>2</sup>~−~k)/2 or so".replace(
+        "~", NO_BREAK
+    )
 
 
 @pytest.mark.parametrize("name", ["err%", "a&b", "n#", "cost$", "a}b", "a{b", "b\\"])

@@ -17,11 +17,13 @@ from theory.symbols import L
 
 PROOF = "theory/papers/dichotomy/ridge_span.md"
 WORDS = {
+    "summary": {"title": "The gap is real.", "claims": ["main.gap"]},
     "finding": [
         {
             "claims": ["main.base"],
             "title": "The base is {derived main.base}, not {printed main.base}",
             "true": "It doubles, and {measured main.base} is measured.",
+            "why": "A step fails.",
             "survives": "The gap stands.",
             "survivors": ["main.gap"],
         }
