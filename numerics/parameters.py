@@ -25,7 +25,8 @@ def require_number(value: Any, name: str, sign: str = "") -> None:
     number = value
     if isinstance(value, Tensor) and value.numel() == 1:
         number = value.detach().item()
-    real = isinstance(number, Real) and not isinstance(number, bool) and abs(number) < 1e308
+    real = isinstance(number, Real) and not isinstance(number, bool)
+    real = real and -1e308 < number < 1e308
     if not (real and {"": True, "positive": number > 0, "non-negative": number >= 0}[sign]):
         raise ValueError(f"{name} must be a {sign and sign + ', '}finite number, not {value!r}")
 
@@ -54,7 +55,7 @@ def with_tensors(holder: Holder, change: Callable[[Tensor], Any]) -> Holder:
     """A copy in which `change` has replaced each of `held_tensors`; `holder` if it has none."""
     if isinstance(holder, Tensor):
         return change(holder)
-    if type(holder) is tuple:
+    if isinstance(holder, tuple):
         parts = tuple(with_tensors(part, change) for part in holder)
         return holder if all(a is b for a, b in zip(parts, holder, strict=True)) else parts  # type: ignore[return-value]
     old = {field.name: getattr(holder, field.name) for field in _fields(holder)}

@@ -10,7 +10,6 @@ Depth counts weight layers.
 import math
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar
 
 import numpy as np
 
@@ -40,7 +39,7 @@ class NTK(LimitKernel):
 
     depth: int
     bias: bool = False
-    tangent: ClassVar[bool] = True
+    tangent = True
 
     def _require_valid(self) -> None:
         require_integer(self.depth, "depth", 1, MAX_DEPTH)
@@ -63,7 +62,7 @@ class NNGP(LimitKernel):
     """
 
     depth: int
-    tangent: ClassVar[bool] = False
+    tangent = False
 
     def _require_valid(self) -> None:
         require_integer(self.depth, "depth", 1, MAX_DEPTH)

@@ -103,7 +103,8 @@ class Activation(Layer):
         sampled = Sampled.of(self.function)
         if not sampled.follows_autograd:
             raise ValueError("a finite network's activation must be written in torch, not NumPy")
-        return Elementwise(sampled.function)
+        # It may work in place, and a skip connection may hold its input too.
+        return nn.Sequential(Elementwise(torch.clone), Elementwise(sampled.function))
 
     def form_after(self, form: Form) -> Form:
         if form is not Form.GAUSSIAN:

@@ -70,7 +70,7 @@ def _interpolated(pieces: Pieces, std: Tensor, terms: int) -> Series | None:
 
 def _integrated(pieces: Pieces, std: Tensor, terms: int) -> Series:
     edges, basis = (part.to(std.device) for part in _basis(terms))
-    smooth = not len(pieces.kinks) and pieces.narrowest >= std.max() * (edges[1] - edges[0])
+    smooth = not len(pieces.kinks) and pieces.narrowest >= (std.max() * edges.diff()[0]).item()
     batches = (_expand(pieces, rows[:, None], edges, basis, smooth) for rows in std.split(_ROWS))
     return Series(*map(torch.cat, zip(*batches, strict=True)))
 

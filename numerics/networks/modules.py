@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import torch
 from torch import Tensor, nn
 
 
@@ -33,8 +34,7 @@ class Elementwise(nn.Module):
         self.function = function
 
     def forward(self, z: Tensor) -> Tensor:
-        # A copy for a module that works in place, since a skip connection may hold `z` too.
-        return self.function(z.clone() if getattr(self.function, "inplace", False) else z)
+        return self.function(z)
 
 
 class Skip(nn.Module):
@@ -43,4 +43,4 @@ class Skip(nn.Module):
         self.branch, self.scale = branch, scale
 
     def forward(self, z: Tensor) -> Tensor:
-        return z + self.scale * self.branch(z)
+        return torch.add(z, self.branch(z), alpha=self.scale)

@@ -17,7 +17,7 @@ _STEEP = 32  # below this spread, 1 - x^2 loses at most four bits
 
 class _ClosedForm(MomentDual):
     edges = torch.tensor([-9.0, -4.5, -2, 0, 2, 4.5, 9], dtype=torch.float64, device="cpu")
-    mean = None
+    mean: Tensor | None = None
 
     def _describe_by_diagonal(self, variance: Tensor) -> None:
         same = Pairs(..., ..., torch.zeros_like(variance), torch.ones_like(variance), None)

@@ -38,7 +38,7 @@ class Pieces:
         self.kinks = _distinct(inner[kinked])
         self.edges = _distinct(inner)
         self.narrowest = float(widths.min())
-        self.steepest = float(self._ends[widths.argmin()])
+        self.sharpest = self.kinks.tolist() or [float(self._ends[widths.argmin()])]
 
     def __call__(self, z: Tensor, order: int = 0) -> Tensor:
         return _Elementwise.apply(z, self, order) if carries_gradient(z) else self.at(z, order)
@@ -92,8 +92,8 @@ class Pieces:
                 low, high = self._values(np.array([start, stop]))
                 if abs(high - low) > _LARGEST_JUMP * max(self.size, abs(low)):
                     raise ValueError(
-                        "the activation must be continuous and compute in float64, but it jumps "
-                        f"at {start:.6g}"
+                        "the activation must be continuous, of finite slope and in float64, "
+                        f"but it jumps at {start:.6g}"
                     )
                 kept.append(stop)
             if len(kept) > _MAX_PIECES:

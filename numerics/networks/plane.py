@@ -102,8 +102,7 @@ class Plane:
 
     def _crossings(self) -> Tensor:
         """The pairs of edges, of f(a) and of f(b), of which one is a kink or the steepest."""
-        marked = self._pieces.kinks.tolist() or [self._pieces.steepest]
-        pairs = {(edge, mark) for edge in self._edges.tolist() for mark in marked}
+        pairs = {(edge, mark) for edge in self._edges.tolist() for mark in self._pieces.sharpest}
         both_ways = sorted(pairs | {pair[::-1] for pair in pairs})
         return self._edges.new_tensor(both_ways).reshape(-1, 2).T
 

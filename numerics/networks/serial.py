@@ -126,7 +126,8 @@ class Residual(_Sequence):
         require_number(scale, "scale")
         if not any(isinstance(layer, Dense) for layer in self.flattened()):
             raise ValueError(
-                "a Residual must hold a Dense layer: write z + f(z) as one Activation instead"
+                "a Residual must hold a Dense layer outside any inner Residual: write z + f(z) as "
+                "one Activation instead"
             )
         vars(self)["scale"] = scale
 

@@ -52,7 +52,7 @@ class Smoothed:
 def smoothed(pieces: Pieces, octave: int) -> Smoothed | None:
     """None if a few bisections do not resolve it."""
     reach = pieces.reach * 2 / 3  # the rest is room for the noise
-    layers = pieces.kinks.numpy()[:, None] + 2.0**octave * np.r_[-_LAYER, 0, _LAYER]
+    layers = np.array(pieces.sharpest)[:, None] + 2.0**octave * np.r_[-_LAYER, 0, _LAYER]
     cuts = np.unique(np.r_[layers.ravel(), pieces.edges.numpy(), -reach, reach].clip(-reach, reach))
     waiting, done = list(pairwise(cuts)), {}
     for _ in range(_ROUNDS):

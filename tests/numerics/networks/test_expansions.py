@@ -142,7 +142,7 @@ def test_a_function_with_a_name_or_two_slopes_takes_the_closed_form():
 @pytest.mark.parametrize(
     ("function", "weight", "message"),
     [
-        (torch.sign, 1, "must be continuous .* jumps at"),
+        (torch.sign, 1, "must be continuous.* jumps at"),
         (torch.nn.Hardshrink(0.7), 1, "jumps at -0.7"),
         (torch.log, 1, "must be finite"),
         (lambda z: z.float().tanh(), 1, "float64"),

@@ -107,6 +107,15 @@ def test_branches_that_end_in_an_activation_add_the_product_of_their_means():
     assert ((covariances.mean(dim=0) - net.nngp(x)).abs() < 4 * error).all()
 
 
+def test_an_activation_that_works_in_place_leaves_the_skip_alone():
+    x = torch.from_numpy(hard_rows())
+    in_place, named = (
+        Serial(Dense(), Residual(Activation(function), Dense())).sample(DIM, 8, 0)(x)
+        for function in (torch.relu_, "relu")
+    )
+    assert torch.equal(in_place, named)
+
+
 def test_rates_weigh_each_layers_share_of_the_ntk():
     x = hard_rows()
     linear = Serial(Dense(2.0, 0.5, weight_rate=7, bias_rate=3), Dense(1.5, weight_rate=0))
