@@ -7,7 +7,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from checks.formulas import binders
+from checks.formulas import binders, calculus, cases, ranges
 from checks.formulas import vocabulary as words
 from checks.formulas.grammar import Grammar
 from checks.formulas.tokens import OPENING, closing, outermost, split
@@ -83,7 +83,7 @@ class Latex(Grammar):
     def finished(self, factors: list[Node]) -> Node:
         if (self.peek(), self.peek(1)) == ("|", "_") and not (self.open_bars or self.operands):
             self.next()
-            return binders.evaluated(self, product(factors), *self.scripts()[:2])
+            return calculus.evaluated(self, product(factors), *self.scripts()[:2])
         if self.peek() == r"\circ":
             chain = [product(factors)]
             while self.take(r"\circ"):
@@ -117,7 +117,7 @@ class Latex(Grammar):
         if above in _TRANSPOSES:
             return node("transposed")
         if value.kind == "group" and below and above and self.texts[start] == "[":
-            return binders.evaluated(self, value, below, above)
+            return calculus.evaluated(self, value, below, above)
         if value.kind == "group" and below == ["+"]:
             value, below = function("relu", value), []
         if value.kind == "call" and below == ["+"] and len(value.args) == 2:  # x (x - a)_+
@@ -133,6 +133,8 @@ class Latex(Grammar):
             and len(indices := self.indices(below)) == 1
         ):
             value, below = node("pochhammer", value, *indices), []
+        if primes and not (below or above) and value.kind == "group":
+            return node("primed", value, self.opaque(start), text=primes)
         if below or primes or (above and (above[0] in _MARKS - {"-", "+"} or above == ["+"])):
             return self.opaque(start)
         if not above:
@@ -147,10 +149,11 @@ class Latex(Grammar):
     def atom(self) -> Node:
         start, text = self.place, self.peek()
         if text.isdigit() or (text == "." and self.peek(1).isdigit()):
-            return self.number()
+            value = self.number()
+            return node("div", value, number(100)) if self.take(r"\%") else value
         if hypergeometric := binders.hypergeometric(self):
             return hypergeometric
-        if operator := binders.derivative(self):
+        if operator := calculus.derivative(self) or calculus.coefficient(self):
             return operator
         if text == "{" and self.peek(2) == "}" and words.is_name(self.peek(1)):
             self.texts[start : start + 3] = [text := self.peek(1)]
@@ -161,7 +164,7 @@ class Latex(Grammar):
             return self.operator(start)
         if words.is_name(text):
             return self.named()
-        if text == r"\{" and binders.is_bracket(self.texts, start):
+        if text == r"\{" and cases.is_bracket(self.texts, start):
             return node("group", self.read(self.bracketed()))
         if text in (r"\lVert", r"\|", r"\langle", r"\{", r"\overline") or "matrix}" in text:
             return self.enclosed(start)
@@ -215,6 +218,8 @@ class Latex(Grammar):
         if text in words.FUNCTIONS and not primes and not (below and text != r"\log"):
             base, power = (self.read(script) if script else None for script in (below, above))
             return self.applied(text[1:], base, power)
+        if text in ranges.EXTREMES and below and not above and self.continues():
+            return ranges.extreme(self, text, below) or self.opaque(start)
         operand, begins = list[str](), self.place
         is_indicator = text in _INDICATORS or text in _MAY_INDICATE
         if self.peek() in ("(", "[", r"\{") and not (text in _MAY_INDICATE and below):
@@ -223,7 +228,7 @@ class Latex(Grammar):
             self.product()
         if is_indicator and not above:
             with suppress(Unreadable):
-                return binders.indicator(self, operand or below)
+                return cases.indicator(self, operand or below)
         goes_on = self.peek() == "^" or (self.peek() == "(" == self.texts[begins])
         if operand and text in words.EXPECTATIONS and goes_on:  # E(X - a)^2
             short, end, self.place = self.texts[start : self.place], self.place, begins
@@ -258,8 +263,9 @@ class Latex(Grammar):
     def named(self) -> Node:
         letter = self.next()
         if letter in _ORDERS and self.peek() == "_" and letter not in (r"\Theta", r"\Omega"):
-            self.scripts()
-            letter = r"\tilde{O}"  # its constant depends on something, or it holds in probability
+            is_limit = self.scripts()[0] in [[x] for x in "dklmnLN"] and letter == "o"
+            # Otherwise its constant depends on something, or it holds in probability.
+            letter = letter if is_limit else r"\tilde{O}"
         if letter in _ORDERS and self.peek() in ("(", "["):
             inside = self.bracketed()
             if len(split(inside, ",")) == 1:
@@ -272,7 +278,10 @@ class Latex(Grammar):
             return node("iterate", name(letter, self.indices(below)), self.read(above[1:]))
         if len(above) == 1 and (above[0] in _MARKS or above[0].startswith(r"\mathrm")):
             letter, above = f"{letter}^{{{above[0]}}}", []
-        raised = [self.index(part) for part in split(above, ",")] if above else []
+        if above[:1] == ["("] and closing(above, 0) == len(above) - 1:
+            raised = [node("group", self.index(part)) for part in split(above[1:-1], ",")]
+        else:
+            raised = [self.index(part) for part in split(above, ",")] if above else []
         value = name(letter, self.indices(below), raised, primes)
         if self.peek() == "{" and self.peek(1) == "(" and is_letter(value):
             self.texts[self.place : self.place] = self.bracketed_in_place()

@@ -3,7 +3,7 @@
 from checks.formulas.tokens import spelled
 from checks.formulas.tree import Node
 
-_CONSTANTS = {"oo": r"\infty", "pi": r"\pi", "e": "e"}
+_CONSTANTS = {"oo": r"\infty", "pi": r"\pi", "e": "e", "i": "i", "euler": r"\gamma"}
 
 
 def _listed(parts: tuple[Node, ...]) -> str:

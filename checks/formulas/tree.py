@@ -26,6 +26,8 @@ class Node(NamedTuple):
     | function | its name | the arguments |
     | sum, prod | | index, first, last, condition, term |
     | integral | | variable, start, end, integrand |
+    | extreme | max or min | variable, start, end, operand |
+    | primed | the primes | a bracket, and its reading as `opaque` |
     | derivative | | variable, order, operand |
     | limit | the side: +, - or none | variable, target, operand |
     | order | O, o, Theta, Omega, omega or soft | the size |
@@ -94,6 +96,6 @@ def ungrouped(part: Node) -> Node:
 
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
-INFINITY, PI = Node("constant", "oo"), Node("constant", "pi")
+INFINITY, PI, UNIT, EULER = (Node("constant", text) for text in ("oo", "pi", "i", "euler"))
 NOTHING, ALWAYS, DOTS = Node("nothing"), Node("all"), Node("dots")
 _NO_SCRIPTS = name("").args

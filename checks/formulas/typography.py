@@ -10,6 +10,7 @@ from checks.formulas import vocabulary as words
 from checks.formulas.tokens import OPENING, Stream, Token, tokenize
 
 GAP = r"\,"  # kept only before a bracket, where it may set off a remark
+INDEPENDENTLY = r"\simiid"  # a ~ with "i.i.d." over it
 _SIDED = {("l", "|"): r"\lvert", ("r", "|"): r"\rvert", ("l", r"\|"): r"\lVert"} | {
     ("r", r"\|"): r"\rVert",
     ("l", "<"): r"\langle",
@@ -19,6 +20,9 @@ _BEFORE_A_MATRIX = OPENING - {"{"} | {"|", r"\|"}
 _PAIRS = {
     (":", "="): r"\coloneqq",
     ("=", ":"): r"\eqqcolon",
+    (r"\cdot", r"\cdot"): r"\dots",
+    (r"\dots", r"\cdot"): r"\dots",
+    (r"\cdot", r"\dots"): r"\dots",
     ("<", "="): r"\le",
     (">", "="): r"\ge",
     ("<", "<"): r"\ll",
@@ -82,7 +86,11 @@ def _plain(stream: Stream) -> Iterator[Token]:
         if text.isspace() or text in words.SILENT or text == "$":
             continue
         if text.isalpha():
-            texts = [r"\mathrm{ReLU}"] if text == "ReLU" else text
+            is_function = len(text) > 2 and f"\\{text}" in words.FUNCTIONS  # with no backslash
+            texts = [_word(text)] if is_function or words.PLAIN_WORDS.fullmatch(text) else text
+        elif text in words.SKIPS:
+            while re.fullmatch(r"[-.\d]|pt|mu|em|ex|[cm]m|in", stream.peek()):
+                stream.take(stream.peek())
         elif text in words.SPACES:
             texts = [GAP]
         elif text in words.SIZES:
@@ -117,6 +125,9 @@ def _plain(stream: Stream) -> Iterator[Token]:
             if stream and stream.rest[-1].text == "[":
                 stream.optional()
             texts = [text]
+        elif text in (r"\intertext", r"\shortintertext"):
+            yield token.respelled(";")
+            yield from _prose(stream.argument(), token)
         elif text in words.TEXT:
             yield from _prose(stream.argument(), token)
         elif text in words.FONTS or text in words.UPRIGHT or text in words.ACCENTS:
@@ -138,6 +149,10 @@ def _annotated(command: str, token: Token, stream: Stream) -> None:
         base = [token.respelled(r"\coloneqq")]
     elif signs == ["="] and re.fullmatch(r"\W*(\\\w+\W*)?[dD?!]\W*|.*(law|dist).*", said):
         base = [token.respelled(r"\perp")]  # equal in law, or in question: not a relation of values
+    elif signs == [r"\sim"] and re.search(r"i\W*i\W*d|ind", said):
+        base = [token.respelled(INDEPENDENTLY)]
+    elif signs in (["="], [r"\sim"]) and re.search(r"\\(to|rightarrow)\b", said):
+        base += _scripted(token, remark)
     elif signs == [r"\to"] or (command == r"\underset" and not set(signs) <= words.RELATIONS):
         base += _scripted(token, remark)
     stream.push(base)

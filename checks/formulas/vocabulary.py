@@ -21,14 +21,16 @@ _GREEK = {
     for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
 GREEK = _GREEK | {title.capitalize(): letter.upper() for title, letter in _GREEK.items()}
-LETTERS = commands(" ".join(GREEK) + " ell varepsilon varphi vartheta varrho varsigma varkappa")
+LETTERS = commands(" ".join(GREEK)) | commands(
+    "ell varepsilon varphi vartheta varrho varsigma varkappa varpi hbar"
+)
 FUNCTIONS = commands(
     "sin cos tan cot sec csc sinh cosh tanh coth sech arcsin arccos arctan arcsinh arccosh arctanh "
-    "exp log ln erf erfc digamma sign relu max min"
+    "csch exp log ln erf erfc erfi digamma sign relu max min besselj bessely besseli besselk"
 )
 RELATIONS = {"=", "<", ">"} | commands(
     "coloneqq eqqcolon equiv le ge ne approx sim simeq asymp lesssim gtrsim propto ll gg to mapsto "
-    "in notin subset supset preceq succeq gets perp"
+    "in notin subset supset preceq succeq gets perp simiid"
 )
 EXPECTATIONS = {r"\mathbb{E}", r"\mathbf{E}", r"\mathrm{E}", "E"}
 PROBABILITIES = {r"\mathbb{P}", r"\mathbf{P}", r"\mathrm{P}", "P", r"\Pr", r"\mathrm{Pr}"}
@@ -49,6 +51,12 @@ SPELLINGS = (
     | _aliases({"|": "vert mid", r"\|": "Vert", r"\{": "lbrace", r"\}": "rbrace", ":": "colon"})
     | _aliases({"[": "lbrack", "]": "rbrack", "-": "− –", "*": "ast", r"\ell": "ℓ"})
     | _aliases({r"\quad": "qquad hfill", r"\sqrt": "√", r"\\": "cr newline", r"\sign": "sgn"})
+    | _aliases({rf"\arc{f}": f"a{f} ar{f} {f}inv" for f in ("sinh", "cosh", "tanh")})
+    | _aliases({r"\arcsin": "asin", r"\arccos": "acos", r"\arctan": "atan arctg", r"\tan": "tg"})
+    | _aliases({":": "vcentcolon", "i": "imath", r"\dagger": "dag", r"\Gamma": "varGamma"})
+    | _aliases({r"\sum": "∑", r"\prod": "∏", r"\int": "∫ intop", r"\partial": "∂", r"\pm": "±"})
+    | _aliases({r"\epsilon": "ϵ", r"\phi": "ϕ", r"\sim": "∼ thicksim", "'": "′ ’"})
+    | _aliases({r"\lesssim": "lessapprox precsim ≲", r"\gtrsim": "gtrapprox succsim ≳"})
 )
 FONTS = _aliases(
     {
@@ -71,17 +79,21 @@ SIZES = commands("left right middle") | {
 SILENT = commands(
     "nonumber notag limits nolimits displaystyle textstyle scriptstyle scriptscriptstyle ! "
     "allowbreak qedhere small footnotesize scriptsize tiny large normalsize relax xspace protect "
+    "displaybreak noindent hfil centering sloppy negthinspace negmedspace negthickspace "
     "mathop mathrel mathbin mathord mathopen mathclose ensuremath mathstrut strut nobreak /"
 )
-SPACES = {"~", "\\ ", "\\\n"} | commands(", ; : > enspace thinspace")
+SPACES = {"~", "\\ ", "\\\n"} | commands(", ; : > enspace thinspace medspace thickspace space")
+SKIPS = commands("kern mkern hskip mskip")  # a length follows
 DROPPED_WITH_ARGUMENT = commands(
-    "label tag color hspace vspace phantom hphantom vphantom ref eqref cref Cref cite footnote"
+    "label tag color hspace vspace phantom hphantom vphantom ref eqref cref Cref cite footnote "
+    "mspace noalign citep citet"
 )
 WRAPPERS = commands("boxed smash lefteqn mathclap mathllap mathrlap shoveleft shoveright substack")
 ROW_ENVIRONMENTS = {"aligned", "split", "gathered", "alignedat", "multlined", "subarray"}
 CONNECTIVES = set(
     re.split(r"\s+", "if for and or where with as when otherwise else odd even is all then s.t.")
 )
+PLAIN_WORDS = re.compile(r"He|Tr|Pr|[Vv]ol|Area|Var|Cov|ReLU|Relu|relu|Tanh|Erf")
 _DECORATED = re.compile(
     r"\\(math(bf|cal|bb|frak|rm)|bar|hat|tilde|d?dot|vec|check|breve|underline)\{"
 )

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from checks.formulas.binders import approach
+from checks.formulas.calculus import approach
 from checks.formulas.latex import Latex, read_side
 from checks.formulas.tokens import split
 from checks.formulas.tree import DOTS, INFINITY, ONE, ZERO, Node, Unreadable, letters, node

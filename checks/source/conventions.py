@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from checks.formulas.tree import Node
 from checks.formulas.vocabulary import commands
 from checks.source.document import Clause
 
@@ -26,11 +27,19 @@ _FAMILIES = {
     ("legendre", 0): [r"{}_2F_1(-k, k+1; 1; (1-x)/2)", _SPHERICAL],
     ("gegenbauer", 0): _IN_DIMENSION,
     ("gegenbauer", 1): [_GEGENBAUER.replace("A", "d"), *_IN_DIMENSION],
+    ("jacobi", 2): [r"\frac{(d+1)_k}{k!} {}_2F_1(-k, k+d+b+1; d+1; (1-x)/2)"],
+    ("laguerre", 1): [r"\frac{(d+1)_k}{k!} {}_1F_1(-k; d+1; x)"],
     ("laguerre", 0): [r"{}_1F_1(-k; 1; x)"],
     ("chebyshev", 0): [r"\cos(k \arccos(x))", r"\frac{\sin((k+1) \arccos(x))}{\sqrt{1-x^2}}"],
 }
-_NAMED = r"(hermite|legendre|gegenbauer|laguerre|chebyshev)\W+(polynomial|function)s?"
-_NAMED_BEFORE = re.compile(rf"{_NAMED}\W*(\w+\W+){{0,2}}$")
+_HEADS = [["P_k(x)"], ["P_k^d(x)", "P_k^{(d)}(x)"], ["P_k^{d,b}(x)", "P_k^{(d,b)}(x)"], []]
+_NAMED = (
+    r"(?P<family>hermite|legendre|gegenbauer|ultraspherical|laguerre|chebyshev|jacobi|bessel)"
+    r"\W+(polynomial|function)s?"
+)
+_NAMED_BEFORE = re.compile(
+    rf"{_NAMED}( of the \w+ kind)?\W*((\w+\W+){{0,2}}|(which we )?denoted?( by| as)?\s*)$"
+)
 _NAMED_AFTER = re.compile(rf"\W*(is|are|be|denotes?|for)\b[^.]{{0,60}}?{_NAMED}")
 
 
@@ -42,13 +51,40 @@ _FUNCTIONS = {
     f"{_GAUSSIAN} {_PDF}|{_PDF} of {_GAUSSIAN}": r"\frac{\exp(-x^2/2)}{\sqrt{2\pi}}",
     "(logistic sigmoid|sigmoid)( function)?": r"\frac{1}{1+\exp(-x)}",
     "digamma function": r"\digamma(x)",
+    "(relu|rectified linear( unit)?)( activation| non-?linearity)?( function)?": r"\max(x, 0)",
+    "(heaviside( step)?|unit step) function": r"\frac{1 + \sign(x)}{2}",
+    "softplus( activation)?( function)?": r"\ln(1 + \exp(x))",
 }
+_ALTERED = re.compile(r"(ed|leaky|smooth|deep|of( the)?)[ -]+(relu|rectified|softplus|sigmoid)")
+_EULER = re.compile(r"euler(\W+mascheroni|'s)? constant")
+_MEASURES = {rf"\mathrm{{{word}}}" for word in ("Vol", "vol", "Area", "area")}
+
+
+def measured_sphere(tree: Node) -> Node | None:
+    """The n in |S^n| or Vol(S^n)."""
+    is_measured = tree.kind == "call" and len(tree.args) == 2 and tree.args[0].text in _MEASURES
+    if is_measured or (tree.kind, tree.text) == ("function", "abs"):
+        inner = tree.args[-1]
+        if inner.kind == "name" and not inner.args[0].args and len(inner.args[1].args) == 1:
+            (dimension,) = inner.args[1].args
+            is_shifted = dimension.kind == "add" and dimension.args[0].text in ("d", "n")
+            is_likely = inner.text in ("S", r"\mathcal{S}") and (is_measured or is_shifted)
+            return dimension if is_likely or inner.text == r"\mathbb{S}" else None
+    return None
+
+
+def is_eulers_constant(clause: Clause) -> bool:
+    return clause.sides[0].texts == [r"\gamma"] and bool(
+        _EULER.search(clause.before + clause.after)
+    )
 
 
 def named_function(clause: Clause) -> str | None:
     """The formula in x of a letter that the prose names, as in "F is the normal density"."""
+    if _ALTERED.search(clause.before[-40:]):
+        return None
     for words, body in _FUNCTIONS.items():
-        after = rf"\s*(is|be|denotes?|(stands? )?for) (the )?({words})\b"
+        after = rf"\s*(is|be|denotes?|(stands? )?for) (the |a )?({words})\b(?! net)"
         if re.match(after, clause.after) or re.search(rf"\b({words})\s*$", clause.before):
             return body
     return None
@@ -59,10 +95,9 @@ def families(
 ) -> Iterator[tuple[str, str]]:
     """Heads and bodies for a letter that the prose calls a classical polynomial."""
     named = _NAMED_BEFORE.search(clause.before) or _NAMED_AFTER.match(after)
-    if named and letter not in COUNTS - {"L"}:
-        family = next(word for word in named.groups() if (word, 0) in _FAMILIES)
-        for body in _FAMILIES.get((family, superscripts), []):
-            yield from (
-                (head, body)
-                for head in (["P_k^d(x)", "P_k^{(d)}(x)"] if superscripts else ["P_k(x)"])
-            )
+    if named and letter not in COUNTS - {"L", "K"}:
+        family = named["family"].replace("ultraspherical", "gegenbauer")
+        bodies = _FAMILIES.get((family, superscripts), [])
+        if family == "bessel" and letter in "IJKY" and not superscripts:
+            bodies = [rf"\bessel{letter.lower()}(k, x)"]
+        yield from ((head, body) for body in bodies for head in _HEADS[min(superscripts, 3)])

@@ -6,10 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from checks.formulas.latex import read_latex
-from checks.formulas.tree import Node, name
+from checks.formulas.printing import latex
+from checks.formulas.tree import EULER, ZERO, Node, name
 from checks.source import wording
 from checks.source.conditions import enumeration
-from checks.source.conventions import INDICES, families, named_function
+from checks.source.conventions import (
+    INDICES,
+    families,
+    is_eulers_constant,
+    measured_sphere,
+    named_function,
+)
 from checks.source.document import Clause, Side
 from checks.source.heads import Definition, Head, head_of, shifted
 
@@ -40,6 +47,8 @@ def _can_be_defined(head: Head, body: Node | None, announced: bool) -> bool:
         repeats = body is not None and any(
             (h := head_of(part)) and h.letter == head.letter and h.above for part in body.walk()
         )
+        if head.above[0] == ZERO:  # no one means a power by that
+            return True
         return head.above[0].kind != "number" and (announced or is_function or repeats)
     return True
 
@@ -81,6 +90,12 @@ class Definitions:
         sides, signs = clause.sides, [sign.text for sign in clause.signs]
         if not signs:
             yield from self._in_words(clause)
+        if signs == [r"\mapsto"] and clause.before.strip() == ":" and clause.index:
+            head, variable = head_of(self.clauses[clause.index - 1].sides[0].tree), sides[0].tree
+            if head and not head.args and variable and variable.kind == "name":
+                head = head._replace(args=(variable,))
+                source = f"{latex(head.tree)}={sides[1]}"
+                yield Definition(clause, head, sides[1].tree, "stated", source)
         if measure := differential(clause):
             source = f"{sides[0]}={sides[1]}"
             yield Definition(clause, measure, Side(sides[1].tokens[:-2]).tree, "stated", source, 0)
@@ -115,7 +130,9 @@ class Definitions:
         announced = clause.signs[link].text != "=" or (role != "claim" and link == 0)
         if not (head := head_of(left)) or not _can_be_defined(head, body, announced):
             return None
-        if head.letter == r"\pi" and not head.slots and not announced:
+        if measured_sphere(head.tree) or (
+            head.letter == r"\pi" and not head.slots and not announced
+        ):
             return None
         source = "=".join(map(str, clause.sides[link : link + 2]))
         found = Definition(clause, head, body, "stated", source, link)
@@ -150,7 +167,11 @@ class Definitions:
 
     def _is_derivative(self, head: Head, clause: Clause) -> bool:
         plain = head._replace(primes="")
-        known = (d for d in self.near(head.letter, clause) if d.body and d.head.args)
+        if (dotted := re.fullmatch(r"\\dd?ot\{([a-z])\}", head.letter)) and head.args == (
+            name("t"),
+        ):
+            head, plain = head._replace(primes="'"), plain._replace(letter=dotted[1])
+        known = (d for d in self.near(plain.letter, clause) if d.body and d.head.args)
         return bool(head.primes) and len(head.args) == 1 and any(d.fits(plain) for d in known)
 
     def _in_words(self, clause: Clause) -> Iterator[Definition]:
@@ -166,6 +187,8 @@ class Definitions:
             yield Definition(
                 clause, found, read_latex(body), "convention", f"{head.letter}(x)={body}"
             )
+        if is_eulers_constant(clause):
+            yield Definition(clause, head, EULER, "stated", r"\gamma=0.5772\dots")
         if not head.slots:
             return
         rest = self.clauses[clause.index : clause.index + 2]  # "h_k is the $k$-th Hermite ..."

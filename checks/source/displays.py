@@ -1,5 +1,6 @@
 """Cuts a formula or a display into chains of relations, and the words between them."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -17,6 +18,25 @@ _SPOKEN = {r"\forall": " for all ", r"\exists": " there is ", r"\iff": " iff "} 
     ".": ". ",
 }
 _SPOKEN |= dict.fromkeys((",", ";", r"\quad", "&"), BESIDE)
+_VERBS = {
+    r"\asymp": r"(grows|scales|decays|behaves) (asymptotically )?(as|like)",
+    r"\to": r"(tends|converges) to",
+    "=": r"equals|is equal to|evaluates to|simplifies to",
+}
+_SHORTEST_SUBJECT = 6  # tokens
+
+
+def spoken_sign(before: str, words_after: str, length: int) -> str | None:
+    """The sign that the words after a formula of this length amount to, if it is their subject."""
+    is_object = re.search(r"\b(of|with|in|for|at|on|by|to|and|or|times|over|when|if)\s*$", before)
+    if is_object and not re.search(r"(given by|equal to)\s*$", before):
+        return None
+    for sign, verbs in _VERBS.items():
+        if length >= _SHORTEST_SUBJECT and re.fullmatch(
+            rf"[\s,;]*(which )?({verbs})\s*", words_after
+        ):
+            return sign
+    return None
 
 
 def _texts(tokens: list[Token]) -> list[str]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from checks.formulas import vocabulary as words
-from checks.formulas.binders import approach
+from checks.formulas.calculus import approach
 from checks.formulas.latex import Latex, read_side
 from checks.formulas.tokens import Stream, Token, outermost, spelled
 from checks.formulas.tree import Node, Unreadable
+from checks.formulas.typography import INDEPENDENTLY
 from checks.source import displays
+from checks.source.displays import spoken_sign
 
 _DISPLAYS = re.compile(
     r"equation|align(at|ed)?|flalign|gather|multline|eqnarray|displaymath|math|dmath|IEEEeqnarray"
@@ -168,6 +170,10 @@ class _Reader:
                 self.end_sentence() if part == ". " else self.say(part)
                 continue
             sides, signs, limit = chain(part)
+            if [sign.text for sign in signs] == [INDEPENDENTLY]:
+                signs, self.lead = [signs[0].respelled(r"\sim")], f"independent {self.lead}"
+            if not signs and self.continued(sides[0]):
+                continue
             blocks = (*self.proved_here, *(block for _, ids in self.blocks for block in ids))
             in_proof = any("proof" in title for title, _ in self.blocks)
             place = (self.section, blocks, in_proof, self.sentence, self.lead, displayed)
@@ -177,6 +183,18 @@ class _Reader:
                 Clause(len(self.clauses), sides, signs, *place, title, is_absurd, limit=limit)
             )
             self.lead += "$"
+
+    def continued(self, side: Side) -> bool:
+        """Adds a link to the last chain, if words such as "which grows as" are its sign."""
+        if not self.clauses or (last := self.clauses[-1]).sentence != self.sentence:
+            return False
+        sign = spoken_sign(last.before, last.after, len(last.sides[-1].tokens))
+        if not sign or not side.tokens or not {t.text for t in last.signs} <= {"=", r"\coloneqq"}:
+            return False
+        last.sides.append(side)
+        last.signs.append(side.tokens[0].respelled(sign))
+        last.after, self.lead = "", f"{last.lead}$"
+        return True
 
     def environment(self, stream: Stream) -> list[Token]:
         tokens, depth = [], 1

@@ -82,7 +82,8 @@ class Expansion(Opaque):
         is_circular = (
             chosen in self._open and chosen and not any(map(chosen.is_variable, chosen.head.slots))
         )
-        if not chosen or not chosen.body or is_circular:
+        is_implicit = chosen and not chosen.head.slots and chosen.head.letter in chosen.letters
+        if not chosen or not chosen.body or is_circular or is_implicit:
             if found[0][1] == "sure" and found[0][0].kind != "case":
                 self.notes.dependent.add(latex(head.name))
             return None

@@ -67,7 +67,8 @@ class Definition:
     def is_variable(self, slot: Node) -> bool:
         """A letter in a script that the body never uses is a label, as g is in E_g."""
         if slot in self.head.args:
-            return slot.kind in ("name", "opaque")
+            is_particular = self.body and not is_letter(slot) and slot.text not in self.letters
+            return slot.kind == "opaque" or (slot.kind == "name" and not is_particular)
         letter = (shifted(slot) or [slot])[0]
         return is_letter(letter) and (not self.body or letter.text in self.letters)
 

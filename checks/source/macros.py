@@ -38,7 +38,8 @@ _KEPT = (
 )
 # From the packages physics, braket and commath, for papers that do not define them.
 _USUAL = r"""\def\abs#1{\left|#1\right|} \def\norm#1{\left\|#1\right\|} \def\dd{\mathrm{d}}
-\def\braket#1{\langle#1\rangle} \def\dif{\mathrm{d}} \def\Tr{\mathrm{Tr}} \def\tr{\mathrm{tr}}"""
+\def\braket#1{\langle#1\rangle} \def\dif{\mathrm{d}} \def\Tr{\mathrm{Tr}} \def\tr{\mathrm{tr}}
+\def\qty{} \def\order#1{O(#1)} \def\lg{\log_2}"""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,9 @@ MAX_STEPS = 20_000  # parts of one relation, with its definitions written out
 BOUND = "#"  # in the name of a variable that an operator binds
 
 TERM_BY_TERM = "term by term"  # a reading in which infinite sums are cut short
+IMAGINARY = "i is imaginary"
 _FIRST_TERMS = 5
+_VARIABLES = {*"rstuxz", r"\theta", r"\rho"}
 
 SURE: Trust = "sure"
 DOUBTFUL: Trust = "doubtful"
@@ -54,6 +56,7 @@ class Notes:
     opaque: set[str] = field(default_factory=set)  # symbols that stand for a norm or the like
     dependent: set[str] = field(default_factory=set)  # symbols whose definition was not used
     whole: set[str] = field(default_factory=set)
+    ways: list[str] = field(default_factory=list)  # in which the sides were changed, in words
 
 
 def symbols(tree: Node) -> set[str]:
@@ -204,11 +207,27 @@ class Operators:
 
     def _integral(self, tree: Node, scope: Scope) -> Node:
         variable, inner = self._binding(tree.args[0], scope)
-        start = tree.args[1]
+        start, end, integrand = tree.args[1:]
         if start == NOTHING:  # over all the values that the variable takes
+            if not {"e", "exp"} & {part.text for part in integrand.walk()}:
+                raise Unreadable("an integral has no range")
             start = (node("neg", INFINITY), ZERO)[self.choose("start", "doubtful", "doubtful")]
-        ends = (self.resolve(end, scope) for end in (start, tree.args[2]))
-        return node("integral", variable, *ends, self.resolve(tree.args[3], inner))
+            end = INFINITY
+        ends = (self.resolve(part, scope) for part in (start, end))
+        return node(tree.kind, variable, *ends, self.resolve(integrand, inner), text=tree.text)
+
+    _extreme = _integral
+
+    def _primed(self, tree: Node, scope: Scope) -> Node:
+        """A prime on a bracket in one variable is a derivative. Else it may be a transpose."""
+        bracket, opaque = tree.args
+        found = letters(bracket) & _VARIABLES
+        if len(found) != 1 or bracket.has("opaque") or not bracket.has("function", "div", "pow"):
+            return self.resolve(opaque, scope)
+        self.distrust("doubtful")
+        return self.resolve(
+            node("derivative", name(min(found)), number(len(tree.text)), bracket), scope
+        )
 
     def _derivative(self, tree: Node, scope: Scope) -> Node:
         variable, inner = self._binding(tree.args[0], scope)

@@ -1,10 +1,15 @@
 """What a name stands for: a definition, a power, a product, a derivative, or nothing known."""
 
+import re
+from functools import cached_property
+
 from checks.formulas.printing import latex
 from checks.formulas.tree import (
     ALWAYS,
     ONE,
     PI,
+    TWO,
+    UNIT,
     ZERO,
     Node,
     Unreadable,
@@ -15,20 +20,31 @@ from checks.formulas.tree import (
     number,
     ungrouped,
 )
-from checks.source.conventions import COUNTS, FUNCTION_LETTERS
+from checks.source.conventions import COUNTS, FUNCTION_LETTERS, measured_sphere
 from checks.source.expansion import Expansion
 from checks.source.heads import Head, head_of
-from checks.source.meaning import DOUBTFUL, Scope, is_bound
+from checks.source.meaning import DOUBTFUL, IMAGINARY, Scope, is_bound
 from checks.source.opaque import IN_ONE_DIMENSION
 
 _CONSTANTS = {r"\pi": PI, "e": Node("constant", "e"), r"\mathbf{I}": ONE}
 _SPECIAL = {(r"\Gamma", 1): "gamma", (r"\Gamma", 2): "uppergamma", (r"\zeta", 1): "zeta"} | {
+    (r"\gamma", 2): "lowergamma",
     (r"\mathrm{ReLU}", 1): "relu",
     **{(letter, 2): "beta" for letter in ("B", r"\mathrm{B}", r"\mathrm{Beta}")},
 }
 
+_DOTTED = re.compile(r"\\(dd?)ot\{(\\?[a-z]+)\}")
+
 
 class Resolver(Expansion):
+    def resolve(self, tree: Node, scope: Scope) -> Node:
+        if (dimension := measured_sphere(tree)) is None:
+            return super().resolve(tree, scope)
+        if self.choose("sphere", DOUBTFUL, "excuse"):  # some count the dimensions around it
+            dimension = node("add", dimension, node("neg", ONE))
+        half = node("div", node("add", self.resolve(dimension, scope), ONE), TWO)
+        return node("div", node("mul", TWO, node("pow", PI, half)), function("gamma", half))
+
     def named(self, tree: Node, scope: Scope) -> Node:
         power = None
         if tree.kind == "raised":
@@ -141,6 +157,12 @@ class Resolver(Expansion):
                 return node("pow", self.value(plain, scope), self.resolve(head.above[0], scope))
         if len(head.args) == 1 and head.primes and self._is_differentiable(head):
             return self._differentiated(head._replace(primes=""), number(len(head.primes)), scope)
+        dotted = _DOTTED.fullmatch(head.letter)
+        if dotted and len(head.args) == 1 and not head.primes:
+            below_dots = head._replace(letter=dotted[2])
+            if self.is_function(below_dots.name, scope):
+                self.distrust("doubtful")
+                return self._differentiated(below_dots, number(len(dotted[1])), scope)
         if len(head.above) == 1 and head.above[0].kind == "group" and not self.meanings(head):
             if len(head.args) == 1 and self.is_function(plain.name, scope):
                 self.distrust(
@@ -152,6 +174,23 @@ class Resolver(Expansion):
             if not head.args and (plain.tree in scope or head.letter == "e"):
                 return node("pow", self.value(plain, scope), self.resolve(head.above[0], scope))
         return self._undefined(head, scope)
+
+    @cached_property
+    def _may_be_complex(self) -> bool:
+        text = "".join(map(str, self.clause.sides))
+        return bool(re.search(r"e\^|\\exp", text)) and not re.search(r"_(\{[^}]*)?\bi\b", text)
+
+    def _derivative(self, tree: Node, scope: Scope) -> Node:
+        """In dF/dx, a function F is taken at the arguments with which it was defined."""
+        variable, order, operand = tree.args
+        if (head := head_of(operand)) and not head.args:
+            for found in reversed(self.paper.definitions.near(head.letter, self.at)):
+                is_earlier = found.clause.index < self.at.index and self.at.sees(found.clause)
+                if is_earlier and variable in found.head.args and found.head.name == operand:
+                    return super()._derivative(
+                        node(tree.kind, variable, order, found.head.tree), scope
+                    )
+        return super()._derivative(tree, scope)
 
     def _is_differentiable(self, head: Head) -> bool:
         return head.letter not in "Cc" and not head.letter.startswith(r"\mathbf")
@@ -165,7 +204,10 @@ class Resolver(Expansion):
     def _undefined(self, head: Head, scope: Scope) -> Node:
         if head.letter in ("I", r"\mathbf{I}") and self.choices.get(IN_ONE_DIMENSION):
             return ONE
-        if head.letter == "I" and not head.slots:
+        if head.tree == name("i") and self._may_be_complex:
+            if not self.choose(IMAGINARY, DOUBTFUL, "excuse"):
+                return UNIT
+        elif head.letter == "I" and not head.slots:
             self.choose(IN_ONE_DIMENSION, "sure", "doubtful")
         if not head.slots and not head.primes and head.letter in _CONSTANTS:
             return _CONSTANTS[head.letter]

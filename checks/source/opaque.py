@@ -3,18 +3,27 @@
 from contextlib import suppress
 from functools import cached_property
 
-from checks.formulas.latex import read_side
+from checks.formulas.latex import read_latex, read_side
 from checks.formulas.tokens import closing, split
-from checks.formulas.tree import PI, TWO, Node, Unreadable, letters, name, node
+from checks.formulas.tree import ONE, PI, TWO, Node, Unreadable, letters, name, node
 from checks.source.document import Clause
 from checks.source.laws import Mean, mean_of
 from checks.source.meaning import DOUBTFUL, SURE, Choices, Operators, Scope, symbols
+from checks.source.pairs import Pair, degree, pair_of
 from checks.source.paper import Paper
 
 # A true identity of vectors or matrices is true of numbers, where norms are absolute values.
 IN_ONE_DIMENSION = "in one dimension"
 _TRANSPOSES = (r"\top", "T", r"\mathbf{T}")
 _PLAIN_NORMS = ([], ["1"], ["F"], [r"\mathrm{F}"], [r"\infty"], [r"\mathrm{op}"])
+_POLAR = (
+    read_latex(r"\sqrt{a} \cdot r \cdot \cos(t)"),
+    read_latex(r"r \cdot (b \cdot \cos(t) + \sqrt{a \cdot c - b^2} \cdot \sin(t)) / \sqrt{a}"),
+)
+_OVER_THE_CIRCLE = read_latex(r"\frac{2^{p/2} \cdot (p/2)!}{2\pi} \int_0^{2\pi} F dt")
+_OVER_THE_PLANE = read_latex(
+    r"\frac{1}{2\pi} \int_0^\infty r \cdot \exp(-r^2/2) \cdot (\int_0^{2\pi} F dt) dr"
+)
 
 
 def _transposes(texts: list[str]) -> list[slice]:
@@ -69,7 +78,10 @@ class Opaque(Operators):
         if scalar := _scalar(texts):
             is_wanted = self.choose(IN_ONE_DIMENSION, SURE, DOUBTFUL)
             return self.resolve(read_side(scalar), scope) if is_wanted else None
-        mean = mean_of(texts, self.paper.laws, self.at)
+        try:
+            mean = mean_of(texts, self.paper.laws, self.at)
+        except Unreadable:
+            return self._over_a_pair(pair_of(texts, self.paper, self.at, self.clause), scope)
         self.distrust(SURE if mean.is_near else DOUBTFUL)
         value = self._mean(mean, mean.operand, scope)
         if mean.is_variance:
@@ -80,6 +92,22 @@ class Opaque(Operators):
         hidden = {x for x in letters(mean.operand) if written.count(x) <= texts.count(x)}
         self.notes.dependent |= {x for x in symbols(value) if self.notes.letters[x] & hidden}
         return value
+
+    def _over_a_pair(self, pair: Pair, scope: Scope) -> Node:
+        """In polar coordinates, where the radius of a homogeneous operand integrates out."""
+        self.distrust(DOUBTFUL)
+        given = (self.resolve(x, scope) for x in pair.covariance)
+        radius = self.fresh("r")
+        parts = dict(zip(map(name, "abcrt"), (*given, radius, self.fresh("t")), strict=True))
+        values = (self._filled(form, parts) for form in _POLAR)
+        operand = self.resolve(
+            pair.operand, {**scope, **dict(zip(pair.variables, values, strict=True))}
+        )
+        parts[name("F")] = operand
+        if (power := degree(operand, radius)) is None:
+            return self._filled(_OVER_THE_PLANE, parts)
+        parts |= {name("F"): self._filled(operand, {radius: ONE}), name("p"): power}
+        return self._filled(_OVER_THE_CIRCLE, parts)
 
     def _mean(self, mean: Mean, operand: Node, scope: Scope) -> Node:
         forms = mean.law.forms

@@ -12,13 +12,14 @@ from checks.source.conditions import ORDERINGS, Fact, Facts, enumeration
 from checks.source.definitions import EQUALS, Definitions
 from checks.source.document import Clause, Side, clauses
 from checks.source.files import open_paper
-from checks.source.heads import Definition, Head, Trust
+from checks.source.heads import Definition, Head, Trust, head_of
 from checks.source.laws import Laws
 from checks.source.macros import Expander
 
 ASYMPTOTIC = {r"\sim", r"\asymp", r"\lesssim", r"\gtrsim", r"\propto", r"\to"}
 APPROXIMATE = {r"\approx", r"\simeq"}
 _JUDGED = EQUALS | (ORDERINGS - {r"\ne"}) | ASYMPTOTIC | APPROXIMATE
+_SHORT = 20  # tokens
 _LATELY = 30  # clauses
 _LAWS = (r"\mathcal{", r"\mathbb{", r"\mathrm{")
 
@@ -44,6 +45,14 @@ class Link:
         return sign.file, min(lines), max(lines)
 
 
+def _short_equation(clause: Clause) -> frozenset[str]:
+    """The letters of an equation such as p + q = 1, which may bind them throughout."""
+    trees = [side.tree for side in clause.sides if side.tree and len(side.tokens) < _SHORT]
+    if len(trees) != 2 or [sign.text for sign in clause.signs] != ["="] or head_of(trees[0]):
+        return frozenset()
+    return frozenset(letters(trees[0]) | letters(trees[1])) - {"e", r"\pi"}
+
+
 class Paper:
     def __init__(self, found: Sequence[Clause], hinted: Sequence[Clause] = ()) -> None:
         self.clauses, self.main = found, ""
@@ -60,6 +69,7 @@ class Paper:
         self.varying = {
             c.sides[0].texts[0] for c in found if c.sides[0].texts and wording.varies(c)
         }
+        self.short_equations = [set(x) for x in set(filter(None, map(_short_equation, found)))]
         self._meanings: dict[object, list[tuple[Definition, Trust]]] = {}
         self._guards: dict[Definition, list[Node]] = {}
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from checks.formulas.printing import latex
-from checks.formulas.tree import INFINITY, ZERO, Node, Unreadable, name
+from checks.formulas.tree import INFINITY, UNIT, ZERO, Node, Unreadable, function, name
 from checks.source import wording
+from checks.source.antiderivatives import differentiated
 from checks.source.conditions import ORDERINGS, Fact
 from checks.source.conventions import COUNTS
 from checks.source.meaning import BOUND, TERM_BY_TERM, Choices, Notes, symbols
@@ -36,9 +37,13 @@ class Reading:
     stated_limit: bool = False  # by the link's own sentence
     ranged: set[str] = field(default_factory=set)  # its sentence or theorem gives their range
     tied: set[str] = field(default_factory=set)  # by an equation that is not understood
+    pinned: set[str] = field(default_factory=set)  # by such an equation in one symbol alone
     confined: set[str] = field(default_factory=set)  # to a range that is not understood
     fractions: set[str] = field(default_factory=set)
     is_chained: bool = False  # a later step of a chain, or a theorem: no equation to be solved
+    is_general: bool = False  # it is cited as an identity
+    minds_parity: bool = True  # the words "odd" or "even" are near
+    equations: list[set[str]] = field(default_factory=list)  # the letters of short ones, anywhere
 
     _parts: dict[int, tuple[Node, list[Node]]] = field(default_factory=dict, init=False)
 
@@ -66,6 +71,11 @@ class Reading:
     def symbols(self) -> list[str]:
         return sorted(self.symbols_of(self.left) | self.symbols_of(self.right))
 
+    def is_related(self, names: set[str]) -> bool:
+        """Whether the paper has, anywhere, a short equation in these symbols alone."""
+        written = {letter for symbol in names for letter in self.notes.letters[symbol]}
+        return any(used <= written for used in self.equations)
+
     def has(self, *kinds: str) -> bool:
         return any(p.kind in kinds for side in (self.left, self.right) for p in self.parts(side))
 
@@ -81,6 +91,9 @@ def sides(
         trees.append(side.reading)
     resolver = Resolver(paper, link.clause, choices)
     resolver.sequences |= sequences
+    if link.sign == "=" and (derivatives := differentiated(trees)):
+        trees = derivatives
+        resolver.notes.ways.append("after differentiating both sides")
     try:
         if all(resolver.is_function(tree, {}) for tree in trees):  # f' = g
             left, right = (resolver.applied(tree, (name("x"),), {}) for tree in trees)
@@ -88,6 +101,9 @@ def sides(
             left, right = (resolver.resolve(tree, {}) for tree in trees)
     except RecursionError:
         raise Unreadable("its definitions nest too deeply") from None
+    if any(UNIT in side.walk() for side in (left, right)):
+        left, right = function("real", left), function("real", right)
+        resolver.notes.ways.append("in their real parts")
     is_chained = link.place > 0 or link.clause.environment.startswith(
         ("thm", "theo", "lem", "prop")
     )
@@ -141,6 +157,10 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
         "range", "sure", "doubtful"
     )
     settled: set[object] = set()
+    is_statement = not link.clause.in_proof
+    reading.is_general = wording.is_identity(link.clause)
+    reading.minds_parity = wording.minds_parity(link.clause, paper.clauses)
+    reading.equations = paper.short_equations
     if link.clause.limit:
         own.insert(0, Fact(link.clause, link.clause.limit))
     for fact in dict.fromkeys(own + local + remote):
@@ -149,6 +169,8 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
         kind, helper = fact.tree.kind, Resolver(paper, link.clause, reading.choices)
         if kind == "tie":
             (reading.confined if fact.tree.text else reading.tied).update(free & _names(fact.tree))
+            if not fact.tree.text and len(_names(fact.tree)) == 1:
+                reading.pinned |= free & _names(fact.tree)
             continue
         try:
             tree = fact.tree._replace(args=tuple(helper.resolve(x, {}) for x in fact.tree.args))
@@ -156,6 +178,7 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
             reading.confined |= free & _names(fact.tree)
             continue
         about, is_own = symbols(tree), fact in own
+        in_statement = fact in local and fact.clause.blocks and not fact.clause.in_proof
         if not about or not about <= free or tree.has("unknown", "rule"):
             reading.confined |= about & free if fact not in remote else set()
         elif kind in ("whole", "fraction"):
@@ -176,9 +199,8 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
             notes.whole |= about
             flipped = tree._replace(text=str(1 - int(tree.text)))
             reading.conditions.append(flipped if is_stale and not is_own else tree)
-        elif kind == "relation" and (is_own or not is_stale):
+        elif kind == "relation" and (is_own or not is_stale or (in_statement and is_statement)):
             reading.conditions += [] if tree in reading.conditions else [tree]
-            in_statement = fact in local and fact.clause.blocks and not fact.clause.in_proof
             is_supposed = (
                 wording.role(fact.clause) != "claim" or fact.clause.index > link.clause.index
             )

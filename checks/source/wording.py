@@ -12,7 +12,7 @@ Role = Literal["claim", "definition", "case", "hypothesis"]
 
 _CUES: dict[Role, str] = {
     "claim": "then|ha(ve|s)|gets?|obtain(s|ed)?|yield(s|ing)?|gives?|giving|follows?|hence|thus"
-    "|therefore|so|since|because|impl(y|ies|ying)|shows?|note|recall(ing)?|know|see|finds?|using"
+    "|therefore|so|since|because|impl(y|ies|ying)|shows?|note|recall(ing)?|know|see|finds?|us(e|es|ed|ing)"
     "|holds?|satisf(y|ies)|becomes?|observe|conclude|leads?|leading|states|fact|identity",
     "definition": "let(ting)?|defin(e|es|ed|ing|ition)|denot(e|es|ed|ing)|where|with|set(ting)?"
     "|given by|writ(e|ing)|put|introduce|call|consider(ing)?|tak(e|ing)|choos(e|ing)|fix|pick",
@@ -58,6 +58,10 @@ _CONCLUDES = re.compile(
     r"\b(so|hence|thus|therefore|forc\w+|i\.e\.?|that is|whence|only)\W*(that\W*)?$"
 )
 _VARIES = re.compile(r"line to line|(values?|may|can) (may |can )?(change|vary|differ)")
+_IDENTITY = re.compile(
+    r"\b(formulae?|identit(y|ies)|(?<!by )(?<!from )\w+'s theorem|well.known)\b[^$]*$"
+)
+_PARITY = re.compile(r"\b(odd|even|parity|otherwise)\b")
 _SUPPOSING = ("ass", "def", "conj", "cond", "hyp", "quest", "problem", "exercise")
 _ATTACHES = re.compile(
     r"[\s,;(]*((holds?|valid|for|if|when(ever)?|where|with|as|provided|that|and|all|any|every|each"
@@ -89,7 +93,13 @@ def role(clause: Clause) -> Role:
         and (clause.displayed or sum(len(side.texts) for side in clause.sides) > 12)
     ):
         return "claim"
-    return found
+    return "claim" if len(cues) == 1 and _concludes(clause) else found
+
+
+def _concludes(clause: Clause) -> bool:
+    """Whether it ends a sentence of the form "For ..., ...."."""
+    opens = re.match(r"\s*(for|if|when)\b", clause.lead)
+    return bool(opens) and clause.before.strip() == "," and not clause.after.strip()
 
 
 def is_doubted(clause: Clause) -> bool:
@@ -136,7 +146,22 @@ def varies(clause: Clause) -> bool:
 
 def qualifies(clause: Clause) -> bool:
     """Whether it is attached to the formula before it."""
-    return "$" in clause.lead and bool(_ATTACHES.fullmatch(clause.before))
+    return (
+        "$" in clause.lead and bool(_ATTACHES.fullmatch(clause.before)) and not _concludes(clause)
+    )
+
+
+def is_identity(clause: Clause) -> bool:
+    """Whether it is cited as true of all values."""
+    is_applied = re.search(r"\b(by|using|from|apply\w*|gives|yields|becomes)\b", clause.lead)
+    return bool(_IDENTITY.search(clause.lead)) and not is_applied
+
+
+def minds_parity(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    """Whether odd and even are told apart anywhere near it, or in its theorem."""
+    near = clauses[max(0, clause.index - 40) : clause.index + 6]
+    words = (c.lead + c.after for c in near if c.section == clause.section or clause.sees(c))
+    return any(map(_PARITY.search, words))
 
 
 def is_example(clause: Clause) -> bool:

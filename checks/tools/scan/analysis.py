@@ -1,16 +1,18 @@
-"""Infinite sums and limits.
+"""Infinite sums, limits and maxima.
 
 Each result is a ball, widened by an estimate of the method's own error. That part is an estimate
 and not a bound, so a refutation that rests on it must clear it by a wide margin.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from flint import arb, ctx
 
 from checks.tools.scan.values import Undefined, Value, finite, size, widened
 
+_HALVINGS = 40
 _CHECKPOINTS = (16, 32, 64, 128, 256, 512, 1024)  # even, so that an alternating sum is smooth
 
 
@@ -51,3 +53,39 @@ def infinite_sum(terms: Iterator[Value]) -> Value:
     if not all(isinstance(value, arb) for value in partial):
         raise Undefined("a sum does not settle")
     return extrapolated(partial)
+
+
+def _places(low: arb, high: arb) -> list[float]:
+    """A grid that is dense near each finite end."""
+    spread = [2.0 ** (j / 2) for j in range(-40, 41)]
+    a, b = float(low), float(high)
+    if low.is_finite() and high.is_finite():
+        return [a, *(a + (b - a) * x / (1 + x) for x in spread), b]
+    if low.is_finite() or high.is_finite():
+        return sorted(a + x if low.is_finite() else b - x for x in [0, *spread])
+    return sorted([0, *spread, *(-x for x in spread)])
+
+
+def largest(function: Callable[[arb], arb], low: arb, high: arb, counts: bool) -> arb:
+    """The best point of a grid, refined by halving. `counts` confines it to whole numbers."""
+    values: dict[float, arb] = {}
+
+    def visit(places: Iterable[float]) -> tuple[float, float, float]:
+        for x in {float(round(x)) if counts else x for x in places} - values.keys():
+            with suppress(Undefined):
+                values[x] = finite(function(arb(x)))
+        if len(grid := sorted(values)) < 2:
+            raise Undefined("a maximum cannot be found")
+        best = max(range(len(grid)), key=lambda j: values[grid[j]].mid())
+        return grid[max(best - 1, 0)], grid[best], grid[min(best + 1, len(grid) - 1)]
+
+    before, best, after = visit(grid := _places(low, high))
+    is_end = best in (before, after)
+    if is_end and not any(end.is_finite() and float(end) == best for end in (low, high)):
+        # It is approached but not reached.
+        ordered = [values[x] for x in grid if x in values][:: 1 if best == after else -1]
+        return extrapolated(ordered[-13::4])
+    for _ in range(_HALVINGS):
+        before, best, after = visit([(before + best) / 2, (best + after) / 2])
+    error = max(abs(values[x] - values[best]).mid() for x in (before, after))
+    return widened(values[best], arb(0) if counts else error + 1e-13 * size(values[best]))

@@ -4,6 +4,7 @@ Where a paper does not say which limit it means, each one that makes sense is a 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from checks.formulas.tree import INFINITY, ONE, ZERO
@@ -17,6 +18,7 @@ from checks.tools.scan.orders import (
 from checks.tools.scan.outcome import Outcome, shown
 from checks.tools.scan.trends import Direction
 from checks.tools.scan.trials import constant_factor
+from checks.tools.scan.values import Undefined
 
 
 class Asymptotic(Growth):
@@ -73,6 +75,16 @@ class Asymptotic(Growth):
         )  # then it is a bound, not a limit
         return found if is_joint or any(finding.is_meant for finding in found) else []
 
+    def _is_idle(self, direction: Direction) -> bool:
+        """Whether the right side only tends to a number, so that no one means that limit."""
+        if direction.target is None or self.reading.has(*COSTLY):
+            return False
+        with suppress(Undefined):
+            for base in self.sampler.points(1):
+                sizes = [self._value(self.right, p) for p in direction.points(base, (20, 40))]
+                return bool(abs(sizes[0] / sizes[1] - 1) < 1e-2)
+        return False
+
     def outcome(self) -> Outcome:
         reading, names = self.reading, set(self.sampler.names)
         if self.sign == "?" or (self.is_expansion and self.sign not in ("=", r"\le", r"\ge")):
@@ -104,12 +116,16 @@ class Asymptotic(Growth):
         elif self.sign == r"\to":
             directions = stated[:1]
         else:
-            others = set() if self.is_expansion else names - fixed
+            bases = base_symbols(self.left) | base_symbols(self.right)
+            exponents = (symbols(self.left) & symbols(self.right)) - bases
+            others = set() if self.is_expansion else names - fixed - exponents
             given = {direction.symbol for direction in stated}
             directions = stated + list(self.directions((moving | others) - given))
         moving |= {direction.symbol for direction in stated}
         if any(x in reading.notes.letters[y] for x in moving for y in names - {x} - self.constants):
             return Outcome("silent", "it rests on the growth of something that has no formula")
+        if len(moving) > 1 and not self.is_expansion:
+            directions = [d for d in directions if d in stated or not self._is_idle(d)]
         results = {d: found for d in directions if (found := self._in_direction(d))}
         return self._weighed(results, moving)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, reduce
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from checks.formulas.tree import TWO, Node
 from checks.tools.scan import analysis, functions, values
@@ -19,9 +19,10 @@ MOST_RECURSION = 60
 Values = dict[str, Value]
 Compiled = Callable[[Values], Value]
 Rules = Mapping[str, tuple[tuple[str, ...], Node]]
-_CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "oo": arb.pos_inf}
+_CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "oo": arb.pos_inf, "euler": arb.const_euler}
+_CONSTANTS["i"] = lambda: acb(0, 1)
 _HOLDS = {"<": (-1,), r"\le": (-1, 0), ">": (1,), r"\ge": (0, 1), "=": (0,), r"\ne": (-1, 1)}
-BINDERS = {"integral", "limit", "sum", "prod", "derivative", "iterate", "series"}
+BINDERS = {"integral", "limit", "sum", "prod", "derivative", "iterate", "series", "extreme"}
 _IMPURE = BINDERS | {"unknown", "order", "rule"}
 _OPERATIONS: dict[str, Callable[..., Value]] = {
     "add": operator.add,

@@ -8,6 +8,7 @@ from checks.source import wording
 from checks.source.conditions import ORDERINGS
 from checks.source.document import Side
 from checks.source.heads import head_of
+from checks.source.meaning import symbols
 from checks.source.paper import APPROXIMATE, ASYMPTOTIC, Link, Paper
 from checks.source.readings import Reading
 from checks.tools.scan.compiling import BINDERS
@@ -63,6 +64,11 @@ def is_bare(link: Link, reading: Reading) -> bool:
         return not any(d.clause is link.clause for d in reading.notes.used)
     if link.sign in ORDERINGS and len(set(map(frozenset, footprint(reading)))) == 1:
         return reading.has("unknown") and reading.left.kind in kinds
+    if reading.right.kind == "symbol" and reading.left.kind not in kinds:
+        names, own = set(reading.symbols), reading.conditions[: reading.binding]
+        is_bounded = link.sign in ORDERINGS and names in map(symbols, own)
+        if is_bounded or (link.sign == "=" and names == reading.symbols_of(reading.left)):
+            return False
     return reading.left.kind in kinds or (reading.right.kind in kinds and not reading.notes.used)
 
 
@@ -92,14 +98,13 @@ def _may_cancel(reading: Reading, symbol: str) -> bool:
 def could_be_a_slip(link: Link, reading: Reading, found: Outcome) -> bool:
     """Whether a repair, if one is found, would be more than chance."""
     left, right = footprint(reading)
-    is_rich = len(link.left.tokens + link.right.tokens) >= RICH and bool(reading.symbols)
     is_defined = any(d.head.slots for d in reading.notes.used)
     if link.sign == "=" and not is_defined and _are_alike(link):
         return False  # no one sets out to write A = A, so the difference is the point
     if link.sign == "=" and not all(_may_cancel(reading, x) for x in left ^ right):
         return False
     is_operated = is_defined or reading.has(
-        "sum", "series", "prod", "integral", "derivative", "limit"
+        "sum", "series", "prod", "integral", "derivative", "limit", "extreme"
     )
     if (
         left != right
@@ -107,4 +112,6 @@ def could_be_a_slip(link: Link, reading: Reading, found: Outcome) -> bool:
         and (link.sign != "=" or not (left < right or right < left))
     ):
         return False
+    length = len(link.left.tokens + link.right.tokens) + _FEW * is_operated
+    is_rich = length >= RICH and bool(reading.symbols or (is_operated and not reading.notes.used))
     return found.repairable and (is_rich or (is_defined and reading.notes.trust == "sure"))

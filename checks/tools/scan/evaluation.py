@@ -11,6 +11,8 @@ from functools import reduce
 from flint import arb, arb_series, ctx
 
 from checks.formulas.tree import INFINITY, Node, node
+from checks.source.conventions import COUNTS
+from checks.source.meaning import BOUND
 from checks.tools.scan import analysis, values
 from checks.tools.scan.compiling import Budget, Compiled, Rules, Values, ball, weight
 from checks.tools.scan.integrals import Integrals
@@ -134,6 +136,20 @@ class Evaluator(Integrals):
             else:
                 places = [arb(2**j if end > 0 else -(2**j)) for j in powers]
             return analysis.extrapolated([values.finite(function(at)(x)) for x in places])
+
+        return run
+
+    def _bind_extreme(self, tree: Node) -> Compiled:
+        function, ends = (
+            self._function_of(tree, tree.args[3]),
+            [*map(self._compile, tree.args[1:3])],
+        )
+        sign, counts = 1 if tree.text == "max" else -1, tree.args[0].text.split(BOUND)[0] in COUNTS
+
+        def run(at: Values) -> Value:
+            value, self.estimated = function(at), True
+            low, high = (end(at) for end in ends)
+            return sign * analysis.largest(lambda x: sign * value(x), low, high, counts)
 
         return run
 

@@ -110,6 +110,10 @@ def _rounded(method: str) -> Callable[[Value], arb]:
     return function
 
 
+def _bessel(kind: str) -> Callable[[Value, Value], Value]:
+    return lambda order, x: getattr(x, f"bessel_{kind}")(order)
+
+
 def _tanh(x: Value) -> Value:
     return x.tanh() if isinstance(x, arb) else 1 - 2 / ((2 * x).exp() + 1)
 
@@ -133,7 +137,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "arcsinh": lambda x: (x + (x * x + 1).sqrt()).log(),
     "arccosh": lambda x: (x + (x * x - 1).sqrt()).log(),
     "arctanh": lambda x: ((1 + x) / (1 - x)).log() / 2,
-    "abs": lambda x: abs(x) if isinstance(x, arb) else x * _signed(x),
+    "abs": lambda x: x * _signed(x) if isinstance(x, arb_series) else abs(x),
     "sign": lambda x: arb(_signed(x)),
     "relu": lambda x: _larger(x, arb(0)),
     "max": lambda a, b, *rest: reduce(_larger, rest, _larger(a, b)),
@@ -142,6 +146,11 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "ceil": _rounded("ceil"),
     "gamma": gamma,
     "uppergamma": lambda s, x: x.gamma_upper(s),
+    "lowergamma": lambda s, x: x.gamma_lower(s),
+    **{f"bessel{kind}": _bessel(kind) for kind in "ijky"},
+    "real": lambda x: x.real,
+    "erfi": operator.methodcaller("erfi"),
+    "csch": lambda x: 2 / (x.exp() - (-x).exp()),
     "beta": lambda a, b: gamma(a) * gamma(b) / gamma(a + b),
     "factorial": lambda x: gamma(x + 1),
     "factorial2": double_factorial,

@@ -15,7 +15,7 @@ from checks.tools.scan.trends import GENTLE, MIDDLE, STEEP, Direction, Ladder, T
 from checks.tools.scan.values import Undefined
 
 NO_VALUE = Trend("unclear")
-COSTLY = ("integral", "limit")
+COSTLY = ("integral", "limit", "extreme")
 _AS_SIGN = {
     "Theta": r"\asymp",
     "Omega": r"\gtrsim",

@@ -8,8 +8,11 @@ from checks.source.readings import Reading
 from checks.tools.scan.evaluation import Evaluator
 from checks.tools.scan.outcome import Outcome
 from checks.tools.scan.points import Sampler
+from checks.tools.scan.thresholds import fails_without_end, failure_at_an_edge
 from checks.tools.scan.trials import Trial, Trials, is_self_contained, trial
 from checks.tools.scan.values import Undefined
+
+EVERYWHERE = "it fails at every point tried"
 
 
 def _holds_if_negative(trials: Trials, failed: Trial, wrong: int) -> bool:
@@ -32,6 +35,9 @@ def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -
         found.append(result)
         if quick and result.sign == wrong:
             return Outcome("fails", "", result.witness)
+    if found and not reading.has("unknown") and (edge := failure_at_an_edge(trials, wrong)):
+        reason = "it fails just inside its stated condition"
+        return Outcome("fails", reason, edge.witness, True, repairable=False, is_stated=True)
     if not (failed := [result for result in found if result.sign == wrong]):
         if found and sign in "<>" and not any(result.sign for result in found):
             return Outcome("mixed", "its sides are equal wherever they were tried")
@@ -42,7 +48,7 @@ def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -
         )
     if reading.has("unknown") and not all(result.same_instances for result in failed):
         return Outcome("silent", "it rests on a property of a function that has no formula")
-    simplest = min(failed, key=lambda f: sum(x.numerator + x.denominator for x in f.point.values()))
+    simplest = min(failed, key=lambda result: result.complexity)
     loose = (
         reading.tied
         | reading.confined
@@ -57,7 +63,9 @@ def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -
     ]
     if not held and _holds_if_negative(trials, simplest, wrong):
         return Outcome("mixed", "it holds for negative values, which its context may ensure")
-    if not held and (len(failed) > max(5, len(found) / 3) or not reading.symbols):
+    if not held and (
+        len(failed) > max(5 - 3 * trials.is_costly, len(found) / 3) or not reading.symbols
+    ):
         is_alone = len(sampler.names) == 1 and not (
             reading.tied | reading.notes.dependent | reading.notes.opaque
         ) & {*sampler.names}
@@ -66,11 +74,13 @@ def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -
         )
         return Outcome(
             "fails",
-            "it fails at every point tried",
+            EVERYWHERE,
             simplest.witness,
             conclusive,
             not reading.has("unknown"),
         )
+    if not reading.has("unknown") and fails_without_end(trials, wrong):
+        return Outcome("fails", "it fails over a long enough range", simplest.witness, True)
     settings = {
         tuple((x, result.point[x]) for x in unranged) for result in found if result.sign != wrong
     }

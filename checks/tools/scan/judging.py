@@ -31,7 +31,10 @@ def _is_telling(reading: Reading, known: Results) -> bool:
     """Any bound on a term holds for some values: that is no excuse if it has a formula."""
     left, right = footprint(reading)
     undefined = {x for x in (left ^ right) & reading.notes.dependent if "_" in x}
-    is_sure = known[0][0].notes.trust == "sure" and known[0][1].conclusive
+    first, found = known[0]
+    is_sure = first.notes.trust == "sure" and found.kind == "fails"
+    if "range" in reading.choices and is_sure and found.is_stated:
+        return False
     return reading.notes.trust != "excuse" and not (undefined and is_sure)
 
 

@@ -50,4 +50,5 @@ def whole_order(side: Node) -> str | None:
     """The kind of O-term, if the side is nothing but a multiple of one."""
     top = [side] if side.kind != "mul" else side.args
     found = [part for part in top if part.kind == "order"]
-    return found[0].text if len(found) == 1 else None
+    kinds = {part.text for part in found}
+    return found[0].text if len(found) == 1 or kinds in ({"O"}, {"Theta"}) else None

@@ -58,3 +58,4 @@ class Outcome:
     conclusive: bool = False
     repairable: bool = True
     factor: str | None = None  # by which the right side is off, if that is a constant
+    is_stated: bool = False  # it fails under the very conditions that are given for it

@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterator
 from fractions import Fraction
 
-from checks.formulas.tree import Node
+from checks.formulas.tree import ZERO, Node, node
 from checks.source.conventions import SMALL
-from checks.source.meaning import symbols
+from checks.source.meaning import is_bound, symbols
 from checks.source.readings import Reading
 from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.values import Undefined
@@ -29,18 +29,27 @@ _LARGER = _fractions("9 12 21 30 75 200")
 _LAST_RESORT = _fractions("2 1 0 -1/4 -3/4 -5/4 -3 -4")
 
 
+def _positive_bases(reading: Reading, is_inequality: bool) -> Iterator[Node]:
+    """Whoever bounds (1 - x)^n means x < 1."""
+    for part in (p for side in (reading.left, reading.right) for p in side.walk() if is_inequality):
+        if part.kind == "pow" and part.args[1].has("symbol") and part.args[0].kind == "add":
+            base = part.args[0]
+            if symbols(base) and not is_bound(base) and not base.has("unknown", "rule"):
+                yield node("relation", base, ZERO, text=">")
+
+
 class Sampler:
     """A condition that leaves no point with those nearer to the link is taken to be about another
     use of the letter, and dropped. `is_empty` says that even the link's own leave none."""
 
     def __init__(self, reading: Reading, evaluator: Evaluator, wide: bool = False) -> None:
         self.reading, self.evaluator = reading, evaluator
-        self.names = reading.symbols
+        self.names, self.wide = reading.symbols, wide
         self.conditions: list[Node] = []
         self.joint: list[Node] = []
         self.is_empty, self.reals = False, set[str]()
         self.pools = {x: self._pool(x, wide) for x in self.names}
-        for place, condition in enumerate(reading.conditions):
+        for place, condition in enumerate([*reading.conditions, *_positive_bases(reading, wide)]):
             about = symbols(condition)
             if len(about) == 1:
                 kept = self._narrow(symbol := min(about), condition)
@@ -97,7 +106,7 @@ class Sampler:
 
     def _has_points(self, about: set[str]) -> bool:
         """Larger values are drawn on, if these leave too few."""
-        if len(list(self.points(_ENOUGH))) == _ENOUGH:
+        if len(list(self.points(2 * _ENOUGH))) == 2 * _ENOUGH:
             return True
         before = dict(self.pools)
         for symbol in about:
@@ -141,6 +150,12 @@ class Sampler:
                         *([] if attempt else [pool[turn]]),
                     ]
                 point[symbol] = decks[symbol].pop()
+            if (
+                not (has_delta or self.wide or fixed)
+                and len({*point.values()}) < min(len(point), 3)
+                and attempt < 2 * count
+            ):
+                continue  # too much is true of equal values
             if has_delta and attempt % 2 == 0:  # Kronecker's delta needs equal indices
                 indices = [x for x in self.names if self.is_whole(x) and x != "d"]
                 point |= {

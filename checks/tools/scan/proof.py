@@ -47,7 +47,9 @@ def _expression(tree: Node, names: dict[str, sp.Symbol]) -> sp.Basic:
 def proved(reading: Reading, sign: str) -> str | None:
     """The domain on which it is proved, in words."""
     size = sum(1 for side in (reading.left, reading.right) for _ in side.walk())
-    is_instance = reading.notes.opaque or reading.choices.get(IN_ONE_DIMENSION)
+    is_instance = (
+        reading.notes.opaque or reading.notes.ways or reading.choices.get(IN_ONE_DIMENSION)
+    )
     if size > _MOST_PARTS or is_instance or reading.notes.trust == "excuse":
         return None
     names = {

@@ -128,7 +128,10 @@ def integral(function: Function, start: Value, end: Value, kinks: Sequence[Funct
     breaks = _breaks(kinks, low, high)
     if math.isinf(low) and math.isinf(high):
         breaks = sorted({*breaks, 0.0})
-    pieces = [_smooth(function, *ends) for ends in pairwise([start, *map(arb, breaks), end])]
+    # A break is only the nearest float, so each piece stops just short of it.
+    starts = [start, *(arb(x + 4 * math.ulp(x) * bool(x)) for x in breaks)]
+    ends = [*(arb(x - 4 * math.ulp(x) * bool(x)) for x in breaks), end]
+    pieces = [_smooth(function, *pair) for pair in zip(starts, ends, strict=True)]
     mass = sum(map(size, pieces), arb(0))
     if kinks and mass.is_zero():
         raise Undefined("an integrand vanishes wherever it was tried")

@@ -14,7 +14,7 @@ from checks.source.meaning import TERM_BY_TERM
 from checks.source.opaque import IN_ONE_DIMENSION
 from checks.source.paper import Link, Paper
 from checks.source.readings import Reading, sides
-from checks.tools.scan import equations, repairs
+from checks.tools.scan import equations, inequalities, repairs
 from checks.tools.scan.compiling import Budget, OutOfSteps
 from checks.tools.scan.context import (
     could_be_a_slip,
@@ -55,6 +55,12 @@ def _unchanged(reading: Reading) -> object:
     return footprint(reading), sorted(p.text for p in parts if p.text in reading.notes.opaque)
 
 
+def _is_negated(link: Link, changed: Link) -> bool:
+    """A minus sign in front makes most inequalities true, and repairs none."""
+    pairs = ((link.left, changed.left), (link.right, changed.right))
+    return any(new.texts == ["-", *old.texts] for old, new in pairs)
+
+
 def _repair(paper: Paper, link: Link, reading: Reading, budget: Budget) -> str | None:
     before, seen = _unchanged(reading), {(reading.left, reading.right)}
     for description, changed in _repaired(link, reading.symbols):
@@ -68,6 +74,7 @@ def _repair(paper: Paper, link: Link, reading: Reading, budget: Budget) -> str |
             notes = replace(other.notes, whole=reading.notes.whole)
             other = replace(reading, left=other.left, right=other.right, notes=notes)
             is_empty = changed.left.texts == changed.right.texts
+            is_empty |= link.sign in ORDERINGS and _is_negated(link, changed)
             if not is_empty and outcome(other, link.sign, budget, quick=True).kind == "agrees":
                 return description
     return None
@@ -110,6 +117,8 @@ def refutation(
             repair = _repair(
                 paper, link, reading, Budget(MAX_STEPS // 6, budget) if conclusive else budget
             )
+    if not repair and found.reason == inequalities.EVERYWHERE:
+        repair = "the inequality may be meant the other way round"
     if not conclusive and (not repair or _holds_at_one(link, reading, budget)):
         return None
     return described(Judgement("refuted", found.reason, found.witness, repair), reading)
@@ -119,5 +128,5 @@ def described(judgement: Judgement, reading: Reading) -> Judgement:
     conditions = tuple(map(latex, reading.conditions))
     used = tuple(d.source for d in reading.notes.used)
     ways = [way for way in (IN_ONE_DIMENSION, TERM_BY_TERM) if reading.choices.get(way)]
-    reason = ", ".join([*ways, judgement.reason])
+    reason = ", ".join([*reading.notes.ways, *ways, judgement.reason])
     return replace(judgement, reason=reason, conditions=conditions, definitions=used)

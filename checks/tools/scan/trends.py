@@ -63,7 +63,8 @@ def trend(ratios: list[arb], ladder: Ladder) -> Trend:
         return Trend("constant", ratios[-1])
     width = math.log(2) * (ladder.powers[1] - ladder.powers[0])
     *_, before, last = (float(abs(b / a).log()) / width for a, b in pairwise(ratios))
-    if abs(last) > ladder.least_slope and before and last / before > 0.85:
+    is_straight = abs(last) > ladder.least_slope / 2 and abs(last - before) < 0.04 * abs(last)
+    if is_straight or (abs(last) > ladder.least_slope and before and last / before > 0.85):
         return Trend("grows" if last > 0 else "vanishes", slope=last)
     try:
         limit = extrapolated(ratios)

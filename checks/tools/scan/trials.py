@@ -14,6 +14,8 @@ from checks.tools.scan.points import Sampler
 from checks.tools.scan.values import Endless, Undefined, size
 
 MARGIN = 30  # times an estimated error
+_FEWEST = 3  # points, however costly
+_SPARED = 0.85  # of the work that is left, for other readings
 _PRECISIONS = (192, 1024)
 CLOSE = 1e-5  # agreement to fewer digits than this is not support
 _IRRATIONALS = {"": 0.0, r"\pi": 1.0, r"/\pi": -1.0, r"\sqrt{\pi}": 0.5, r"/\sqrt{\pi}": -0.5}
@@ -31,6 +33,10 @@ class Trial:
     @property
     def witness(self) -> Witness:
         return Witness.at(self.point, self.left, self.right, self.estimated)
+
+    @property
+    def complexity(self) -> int:
+        return sum(abs(x.numerator) + x.denominator for x in self.point.values())
 
     @property
     def is_trivial(self) -> bool:
@@ -66,10 +72,16 @@ class Trials:
         self.reading, self.evaluator, self.sampler = reading, evaluator, sampler
         self.obstacle: Undefined | None = None
         self.unsure = 0
+        self._funds = evaluator.budget.left
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether the points so far have taken a good share of the link's work."""
+        return self.evaluator.budget.left < self._funds * _SPARED
 
     def __call__(self, count: int, fixed: Point | None = None) -> Iterator[Trial]:
         found = missed = 0
-        for point in self.sampler.points(3 * count, fixed):
+        for point in self.sampler.points(4 * count, fixed):
             try:
                 result = trial(self.reading, self.evaluator, point)
                 self.unsure += result.sign is None
@@ -83,8 +95,13 @@ class Trials:
                 )
             else:
                 missed += 1
-            patience = 2 if isinstance(self.obstacle, Endless) else count
-            if found == count or (missed >= patience and not found):
+            patience = 2 if isinstance(self.obstacle, Endless) else max(count, 16)
+            patience = min(patience, _FEWEST) if self.is_costly else patience
+            if (
+                found == count
+                or (found >= _FEWEST and self.is_costly)
+                or (missed >= patience and not found)
+            ):
                 return
 
     def nothing(self) -> Outcome:

@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from checks.source.conditions import ORDERINGS
+from checks.source.meaning import IMAGINARY
 from checks.source.paper import APPROXIMATE, ASYMPTOTIC
 from checks.source.readings import Reading
-from checks.tools.scan import equations, inequalities
+from checks.tools.scan import decimals, equations, inequalities
 from checks.tools.scan.asymptotic import Asymptotic
 from checks.tools.scan.compiling import Budget, OutOfSteps
 from checks.tools.scan.evaluation import Evaluator
@@ -20,10 +21,8 @@ def outcome(reading: Reading, sign: str, budget: Budget, quick: bool = False) ->
     left, right = (reading.unknowns_of(side) for side in (reading.left, reading.right))
     if lacking := sorted(left ^ right, key=len):
         return Outcome("silent", "$" + lacking[0].replace("#", r"\cdot ") + "$ has no formula")
-    if "i" in reading.symbols and any(
-        p.text in ("e", "exp") for s in (reading.left, reading.right) for p in s.walk()
-    ):
-        return Outcome("silent", "it has complex numbers")
+    if sign != "=" and IMAGINARY in reading.notes.options:
+        return Outcome("silent", "it may have complex numbers")
     evaluator = Evaluator(reading.notes.rules, budget)
     try:
         if sign in ASYMPTOTIC or reading.has("order") or unspecified_constants(reading):
@@ -34,7 +33,10 @@ def outcome(reading: Reading, sign: str, budget: Budget, quick: bool = False) ->
                 quick,
             ).outcome()
         if sign in APPROXIMATE:
-            return equations.rounded(reading, evaluator, is_exact=False)
+            left, right = map(reading.symbols_of, (reading.left, reading.right))
+            if reading.stated_limit and left == right and len(left) == 1:
+                return Asymptotic(reading, evaluator, r"\sim", quick).outcome()
+            return decimals.rounded(reading, evaluator, is_exact=False)
         if sign in ORDERINGS:
             return inequalities.inequality(reading, evaluator, sign, quick)
         return equations.equation(reading, evaluator, quick)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from flint import arb, arb_series, ctx
+from flint import acb, arb, arb_series, ctx
 
-Value = Any  # an arb, or an arb_series
+Value = Any  # an arb, an acb or an arb_series
 _ROUNDING, _LARGEST_COUNT = arb(1e-20), arb(1e60)
 
 
@@ -41,13 +41,14 @@ def centre(value: Value) -> arb:
 
 def size(value: Value) -> arb:
     """An upper bound on every coefficient."""
-    if type(value) is arb:
+    if type(value) is not arb_series:
         return value.abs_upper()
     return reduce(arb.max, (part.abs_upper() for part in coefficients(value)))
 
 
 def finite(value: Value) -> Value:
-    if not (value.is_finite() if type(value) is arb else all(map(arb.is_finite, value.coeffs()))):
+    is_series = type(value) is arb_series
+    if not (all(map(arb.is_finite, value.coeffs())) if is_series else value.is_finite()):
         raise Undefined("a side has no real value")
     return value
 
@@ -56,7 +57,7 @@ def widened(value: Value, error: arb) -> Value:
     ball = arb(0, error.abs_upper())
     if isinstance(value, arb_series):
         return value + arb_series([ball] * value.prec, prec=value.prec)
-    return value + ball
+    return value + (acb(ball, ball) if isinstance(value, acb) else ball)
 
 
 def as_integer(value: Value) -> int | None:
@@ -75,6 +76,8 @@ def whole(value: Value) -> int:
 
 
 def power(base: Value, exponent: Value) -> Value:
+    if type(base) is acb or type(exponent) is acb:
+        return acb(base) ** exponent
     if centre(base) > 0:
         return base**exponent
     if isinstance(exponent, arb) and exponent.is_integer() and 0 <= exponent <= 16:

@@ -1,0 +1,89 @@
+"""Whether an equation that is false of most values could be true of those that the paper means."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from checks.source.readings import Reading
+from checks.tools.scan.evaluation import Point
+from checks.tools.scan.trials import Trial, Trials, trial
+from checks.tools.scan.values import Undefined
+
+_LONG = 24  # parts. A shorter step may be a substitution that the prose explains
+_LADDER = [Fraction(x) for x in ("1/64", "3/8", "9/8", "13/4", "41/4", "401/4")]
+_SINGLED_OUT = [Fraction(x) for x in ("0", "1", "-1", "1/2", "2")]
+_ANALYTIC = {"gamma", "factorial", "factorial2", "binomial", "hypergeometric", "rising", "beta"}
+
+
+def fixed(reading: Reading) -> set[str]:
+    """The symbols that may have one particular value."""
+    return reading.pinned | reading.notes.dependent | reading.notes.opaque
+
+
+def _at(trials: Trials, points: Iterator[Point]) -> Iterator[Trial]:
+    for point in points:
+        with suppress(Undefined):
+            yield trial(trials.reading, trials.evaluator, point)
+
+
+def essential(trials: Trials, first: Trial) -> set[str]:
+    """The symbols on which the ratio of the sides depends, as far as moving each one shows."""
+
+    def matters(symbol: str) -> bool:
+        others = [x for x in trials.sampler.pools[symbol] if x != first.point[symbol]][:4]
+        ratio, same = first.left / first.right, 0
+        for found in _at(trials, ({**first.point, symbol: x} for x in others)):
+            if not found.is_trivial:
+                if not abs(found.left / found.right / ratio - 1) < 1e-7:
+                    return True
+                if (same := same + 1) == 2:
+                    return False
+        return True
+
+    left, right = map(trials.reading.symbols_of, (trials.reading.left, trials.reading.right))
+    if left != right or len(left) == 1 or trials.is_costly:
+        return left | right
+    return set(filter(matters, sorted(left)))
+
+
+def _is_analytic(reading: Reading) -> bool:
+    parts = (part for side in (reading.left, reading.right) for part in reading.parts(side))
+    return reading.has("sum", "prod", "integral", "limit", "extreme") or any(
+        p.text in _ANALYTIC for p in parts
+    )
+
+
+def is_unconstrained(trials: Trials, failed: list[Trial], names: set[str]) -> bool:
+    """`names` are the essential symbols. Only a constraint on those can make it true."""
+    reading = trials.reading
+    left, right = map(reading.symbols_of, (reading.left, reading.right))
+    loose = fixed(reading) | (reading.tied if len(names) > 1 else set())
+    if left != right or names & loose or (reading.has("unknown") and names):
+        return False
+    if not names or reading.is_general:
+        return True
+    crosses = len({found.sign for found in failed}) > 1
+    if _is_analytic(reading) or (reading.notes.used and not crosses):
+        reals = (x for x in sorted(names) if not trials.sampler.is_whole(x))
+        if reading.is_chained or not any(_crosses(trials, failed[0], x) for x in reals):
+            return True
+    is_long = len(reading.parts(reading.left) + reading.parts(reading.right)) >= _LONG
+    if not (reading.is_chained and is_long) or reading.is_related(names):
+        return False
+    return not any(_meets(trials, found, x, names) for x in sorted(names) for found in failed[:2])
+
+
+def _crosses(trials: Trials, first: Trial, symbol: str) -> bool:
+    """Whether the sides cross as one symbol moves, so that it may be the root."""
+    points = filter(trials.sampler.admits, ({**first.point, symbol: x} for x in _LADDER))
+    return any(found.sign and found.sign != first.sign for found in _at(trials, points))
+
+
+def _meets(trials: Trials, first: Trial, symbol: str, names: set[str]) -> bool:
+    """Whether it holds once the symbol is a simple number, or simply related to another."""
+    values = list(_SINGLED_OUT)
+    for y in (first.point[other] for other in names - {symbol}):
+        values += [y, -y, 1 - y, y + 1, y - 1, 2 * y, y / 2, y * y]
+        values += [1 / y, y / (y - 1)] if y not in (0, 1) else []
+    found = _at(trials, ({**first.point, symbol: value} for value in values))
+    return any(result.sign == 0 and not result.is_trivial for result in found)
