@@ -21,6 +21,7 @@ from checks.formulas.typography import GAP
 MAX_DEPTH = 120
 _ROUNDINGS = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _ENDS_A_RUN = {"", "+", "-", "/", "*", r"\cdot", r"\pm", r"\mp", r"\circ", r"\div"}
+_DEGREES = {str(15 * n) for n in range(1, 25)}
 _OVER_A_PRODUCT = {r"\sum", r"\prod", r"\int", r"\lim"}
 
 
@@ -146,7 +147,7 @@ class Grammar:
             value = self.read(self.bracketed())
             if text in _ROUNDINGS:
                 return function(_ROUNDINGS[text], value)
-            return value if text == "{" else node("group", value)
+            return value if text == "{" else node("group", value, text=text.strip("("))
         self.next()
         if text == "|":
             self.open_bars += 1
@@ -197,6 +198,8 @@ class Grammar:
         while not braced and self.continues() and not self.is_operator(self.peek()):
             factors.append(self.nested())
         first, *rest = factors
+        if title in ("sin", "cos", "tan") and first.text in _DEGREES:
+            raise Unreadable("its angle may be in degrees")
         readings = [of(product(factors)), product([of(first), *rest])][: 1 + bool(rest)]
         if title in ("log", "ln") and first != number(2):
             readings.reverse()

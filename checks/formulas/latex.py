@@ -4,6 +4,7 @@
 'div'
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -149,8 +150,7 @@ class Latex(Grammar):
     def atom(self) -> Node:
         start, text = self.place, self.peek()
         if text.isdigit() or (text == "." and self.peek(1).isdigit()):
-            value = self.number()
-            return node("div", value, number(100)) if self.take(r"\%") else value
+            return self.number()
         if hypergeometric := binders.hypergeometric(self):
             return hypergeometric
         if operator := calculus.derivative(self) or calculus.coefficient(self):
@@ -187,6 +187,11 @@ class Latex(Grammar):
             digits += self.next()
         if digits.count(".") > 1 or not digits.isascii() or len(digits) > 100:
             raise Unreadable(f"{digits[:20]} is not a number")
+        if self.peek() == r"\frac" and re.match(
+            r"\\frac\{?\d\}?\{?\d\}?$", "".join(self.texts[self.place :])
+        ):  # 2 1/2
+            parts = number(digits), self.atom()
+            return node("either", node("mul", *parts), node("add", *parts))
         return number(digits)
 
     def enclosed(self, start: int) -> Node:

@@ -1,5 +1,6 @@
 """Reads the operators that run over a range: sums, products, maxima and minima."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from checks.formulas import vocabulary as words
@@ -47,7 +48,7 @@ def _listed(reader: "Latex", index: Node, items: list[list[str]]) -> list[Node]:
             return [index, shown[0], last, ALWAYS]
         values = [int(x.text) for x in shown if x.kind == "number" and x.text.isdigit()]
         if len(values) == len(shown):
-            steps = {after - before for before, after in zip(values, values[1:], strict=False)}
+            steps = {after - before for before, after in pairwise(values)}
             parity = node("all", node("parity", index, text=str(values[0] % 2)))
             if steps in ({1}, {2}):
                 return [index, number(values[0]), last, parity if steps == {2} else ALWAYS]
@@ -113,9 +114,6 @@ def sum_or_product(reader: "Latex", command: str) -> Node | None:
             ranges = [([j, "=", *first], above), ([i, "=", *first], above)]
         case ["1", r"\le", i, "<", j, r"\le", *last]:
             ranges = [([i, "=", "1"], [j, "-", "1"]), ([j, "=", "2"], last)]
-        case [i, "+", j, "=", *total] if words.is_name(j) and not above:
-            rest = ["(", *total, ")", "-", i]
-            ranges = [([j, "=", *rest], rest), ([i], total)]
     try:
         for ends in ranges:
             term = node(command[1:], *_range(reader, *ends), term)
@@ -131,10 +129,10 @@ def extreme(reader: "Latex", command: str, below: list[str]) -> Node | None:
     operand = _operand(reader, variable)
     ends = {"<": INFINITY, ">": node("neg", INFINITY)}
     try:
-        parts = () if below[1:] == [r"\in", r"\mathbb{R}"] else condition(reader, below).args
+        within = ALWAYS if below[1:] == [r"\in", r"\mathbb{R}"] else condition(reader, below)
     except Unreadable:
         return None
-    for part in parts:
+    for part in within.args:
         side = {r"\le": "<", r"\ge": ">"}.get(part.text, part.text)
         if side not in ends or not variable or name(variable[0]) not in part.args:
             return None
@@ -142,4 +140,5 @@ def extreme(reader: "Latex", command: str, below: list[str]) -> Node | None:
         ends[side if is_first else "<>"[side == "<"]] = part.args[is_first]
     if not variable or variable[0] not in letters(operand) or operand.has("opaque"):
         return None
+    operand = node("cases", operand, within)
     return node("extreme", name(variable[0]), ends[">"], ends["<"], operand, text=EXTREMES[command])

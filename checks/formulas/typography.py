@@ -145,15 +145,15 @@ def _annotated(command: str, token: Token, stream: Stream) -> None:
         return
     remark, base = stream.argument(), stream.argument()
     said, signs = "".join(part.text for part in remark), [part.text for part in plain(base)]
+    has_arrow = re.search(r"\\(to|rightarrow)", said) and signs in (["="], [r"\sim"])
+    is_limit = has_arrow or signs == [r"\to"]
     if signs == ["="] and re.search(r"def|\\Delta|triangle", said):
         base = [token.respelled(r"\coloneqq")]
     elif signs == ["="] and re.fullmatch(r"\W*(\\\w+\W*)?[dD?!]\W*|.*(law|dist).*", said):
         base = [token.respelled(r"\perp")]  # equal in law, or in question: not a relation of values
     elif signs == [r"\sim"] and re.search(r"i\W*i\W*d|ind", said):
         base = [token.respelled(INDEPENDENTLY)]
-    elif signs in (["="], [r"\sim"]) and re.search(r"\\(to|rightarrow)\b", said):
-        base += _scripted(token, remark)
-    elif signs == [r"\to"] or (command == r"\underset" and not set(signs) <= words.RELATIONS):
+    elif is_limit or (command == r"\underset" and not set(signs) <= words.RELATIONS):
         base += _scripted(token, remark)
     stream.push(base)
 

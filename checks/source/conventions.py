@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from checks.formulas.tree import Node
+from checks.formulas.tree import Node, name
 from checks.formulas.vocabulary import commands
 from checks.source.document import Clause
 
@@ -71,6 +71,13 @@ def measured_sphere(tree: Node) -> Node | None:
             is_likely = inner.text in ("S", r"\mathcal{S}") and (is_measured or is_shifted)
             return dimension if is_likely or inner.text == r"\mathbb{S}" else None
     return None
+
+
+def is_arithmetical(tree: Node) -> bool:
+    """Whether number theory reads it otherwise: a sum over p, or Legendre's symbol (a/p)."""
+    if tree.kind == "group" and tree.args[0].kind == "div":
+        return tree.args[0].args[1] in (name("p"), name("q"))
+    return tree.kind in ("sum", "prod") and tree.args[0].text == "p"
 
 
 def is_eulers_constant(clause: Clause) -> bool:

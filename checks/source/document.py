@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from checks.formulas import vocabulary as words
 from checks.formulas.calculus import approach
@@ -122,6 +123,14 @@ def chain(tokens: list[Token]) -> tuple[list[Side], list[Token], Node | None]:
     return [*sides, Side(tuple(tokens[start:]))], signs, limit
 
 
+class _Block(NamedTuple):
+    """A theorem, a proof or the like."""
+
+    title: str
+    ids: tuple[int, ...]  # its own, after those of the statement that it proves
+    kind: str
+
+
 @dataclass
 class _Reader:
     is_latex: bool
@@ -129,7 +138,7 @@ class _Reader:
     section: int = 0
     sentence: int = 0
     lead: str = ""
-    blocks: list[tuple[str, tuple[int, ...]]] = field(default_factory=list)
+    blocks: list[_Block] = field(default_factory=list)
     count: int = 0  # of blocks
     last_statement: tuple[int, ...] = ()
     proved_here: tuple[int, ...] = ()  # by a section "Proof of Lemma 2"
@@ -174,10 +183,10 @@ class _Reader:
                 signs, self.lead = [signs[0].respelled(r"\sim")], f"independent {self.lead}"
             if not signs and self.continued(sides[0]):
                 continue
-            blocks = (*self.proved_here, *(block for _, ids in self.blocks for block in ids))
-            in_proof = any("proof" in title for title, _ in self.blocks)
+            blocks = (*self.proved_here, *(n for block in self.blocks for n in block.ids))
+            in_proof = any("proof" in block.kind for block in self.blocks)
             place = (self.section, blocks, in_proof, self.sentence, self.lead, displayed)
-            title = self.blocks[-1][0].lower() if self.blocks else ""
+            title = self.blocks[-1].kind if self.blocks else ""
             is_absurd = self.sentence < self.absurd_until
             self.clauses.append(
                 Clause(len(self.clauses), sides, signs, *place, title, is_absurd, limit=limit)
@@ -232,8 +241,9 @@ class _Reader:
         elif not _LAYOUT.fullmatch(title):
             self.count += 1
             heading = stream.optional() or []
+            kind = stream.word() if title == "restatable" else title
             proved = (self.referred(heading) or self.last_statement) if "proof" in title else ()
-            self.blocks.append((title, (*proved, self.count)))
+            self.blocks.append(_Block(title, (*proved, self.count), kind.lower()))
             self.end_sentence()
         elif title == "document":
             self.clauses.clear()
@@ -241,8 +251,8 @@ class _Reader:
     def end(self, title: str) -> None:
         if _NOT_MATHEMATICS.fullmatch(title):
             self.skipping = max(0, self.skipping - 1)
-        elif self.blocks and self.blocks[-1][0] == title:
-            ids = self.blocks.pop()[1]
+        elif self.blocks and self.blocks[-1].title == title:
+            ids = self.blocks.pop().ids
             if not re.search("proof|figure|table|remark", title):
                 self.last_statement = ids
             self.end_sentence()
@@ -263,7 +273,7 @@ class _Reader:
             self.last_statement, self.blocks = self.proved_here, []
             self.end_sentence()
         elif text == r"\label":
-            self.labels[stream.word()] = self.blocks[-1][1] if self.blocks else ()
+            self.labels[stream.word()] = self.blocks[-1].ids if self.blocks else ()
         elif text in _REFERENCES or text in _SKIPPED:
             while stream.optional() is not None:
                 pass

@@ -26,6 +26,7 @@ from checks.formulas.tree import (
     product,
     ungrouped,
 )
+from checks.source.conventions import COUNTS
 from checks.source.document import Clause
 from checks.source.heads import Definition, Trust
 
@@ -107,7 +108,9 @@ class Operators:
         if kind in ("name", "call", "raised"):
             return self.named(tree, scope)
         if kind == "group":
-            return self.resolve(args[0], scope)
+            value = self.resolve(args[0], scope)
+            is_floor = tree.text == "[" and self.choose("[x]", SURE, "excuse")
+            return function("floor", value) if is_floor else value
         if kind == "either":
             place = self.choose(tuple(part.kind for part in args), *[SURE] * len(args))
             return self.resolve(args[place], scope)
@@ -216,7 +219,10 @@ class Operators:
         ends = (self.resolve(part, scope) for part in (start, end))
         return node(tree.kind, variable, *ends, self.resolve(integrand, inner), text=tree.text)
 
-    _extreme = _integral
+    def _extreme(self, tree: Node, scope: Scope) -> Node:
+        ways = ["whole", "real"][:: 1 if tree.args[0].text in COUNTS else -1]
+        way = ways[self.choose(("values of", tree.args[0]), SURE, "excuse")]
+        return self._integral(tree._replace(text=f"{way} {tree.text}"), scope)
 
     def _primed(self, tree: Node, scope: Scope) -> Node:
         """A prime on a bracket in one variable is a derivative. Else it may be a transpose."""

@@ -20,7 +20,7 @@ from checks.formulas.tree import (
     number,
     ungrouped,
 )
-from checks.source.conventions import COUNTS, FUNCTION_LETTERS, measured_sphere
+from checks.source.conventions import COUNTS, FUNCTION_LETTERS, is_arithmetical, measured_sphere
 from checks.source.expansion import Expansion
 from checks.source.heads import Head, head_of
 from checks.source.meaning import DOUBTFUL, IMAGINARY, Scope, is_bound
@@ -38,6 +38,8 @@ _DOTTED = re.compile(r"\\(dd?)ot\{(\\?[a-z]+)\}")
 
 class Resolver(Expansion):
     def resolve(self, tree: Node, scope: Scope) -> Node:
+        if is_arithmetical(tree) and self.paper.mentions("primes?"):
+            raise Unreadable("it may be about primes")
         if (dimension := measured_sphere(tree)) is None:
             return super().resolve(tree, scope)
         if self.choose("sphere", DOUBTFUL, "excuse"):  # some count the dimensions around it
@@ -209,6 +211,9 @@ class Resolver(Expansion):
                 return UNIT
         elif head.letter == "I" and not head.slots:
             self.choose(IN_ONE_DIMENSION, "sure", "doubtful")
+        is_charge = head.tree == name("e") and self.paper.mentions("charges?|electrons?|coulomb")
+        if is_charge and not re.search(r"e\^\{[^2]", "".join(map(str, self.clause.sides))):
+            return self.symbol("e", {"e"})
         if not head.slots and not head.primes and head.letter in _CONSTANTS:
             return _CONSTANTS[head.letter]
         if head.slots == head.args and (title := _SPECIAL.get((head.letter, len(head.args)))):

@@ -1,5 +1,6 @@
 """A paper that has been read: its clauses, definitions, facts and the links of its chains."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -71,7 +72,15 @@ class Paper:
         }
         self.short_equations = [set(x) for x in set(filter(None, map(_short_equation, found)))]
         self._meanings: dict[object, list[tuple[Definition, Trust]]] = {}
+        self._mentions: dict[str, bool] = {}
         self._guards: dict[Definition, list[Node]] = {}
+
+    def mentions(self, pattern: str) -> bool:
+        """Whether the words around any formula match. A field's notation goes with its words."""
+        if pattern not in self._mentions:
+            search = re.compile(rf"\b({pattern})\b").search
+            self._mentions[pattern] = any(search(c.before + c.after) for c in self.clauses)
+        return self._mentions[pattern]
 
     def meanings(self, use: Head, at: Clause, hidden: Clause) -> list[tuple[Definition, Trust]]:
         if (key := (use, at.index, hidden.index)) not in self._meanings:

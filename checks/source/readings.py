@@ -31,6 +31,7 @@ class Reading:
     notes: Notes
     choices: Choices
     conditions: list[Node] = field(default_factory=list)  # the nearest first
+    claimed: set[Node] = field(default_factory=set)  # those of them that are not supposed
     binding: int = 0  # how many of them the link's own sentence states
     in_scope: int = 0  # how many of them are not from elsewhere in the paper
     limits: list[Node] = field(default_factory=list)  # such as k -> oo
@@ -41,6 +42,8 @@ class Reading:
     confined: set[str] = field(default_factory=set)  # to a range that is not understood
     fractions: set[str] = field(default_factory=set)
     is_chained: bool = False  # a later step of a chain, or a theorem: no equation to be solved
+    is_step: bool = False  # a later step of a chain
+    is_near_a_limit: bool = False  # its sentence speaks of one, or of an approximation
     is_general: bool = False  # it is cited as an identity
     minds_parity: bool = True  # the words "odd" or "even" are near
     equations: list[set[str]] = field(default_factory=list)  # the letters of short ones, anywhere
@@ -158,6 +161,8 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
     )
     settled: set[object] = set()
     is_statement = not link.clause.in_proof
+    reading.is_step = link.place > 0
+    reading.is_near_a_limit = wording.speaks_of_a_limit(link.clause, paper.clauses)
     reading.is_general = wording.is_identity(link.clause)
     reading.minds_parity = wording.minds_parity(link.clause, paper.clauses)
     reading.equations = paper.short_equations
@@ -200,7 +205,11 @@ def _add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolv
             flipped = tree._replace(text=str(1 - int(tree.text)))
             reading.conditions.append(flipped if is_stale and not is_own else tree)
         elif kind == "relation" and (is_own or not is_stale or (in_statement and is_statement)):
+            if tree.args == (reading.left, reading.right):
+                continue  # it is this very link, stated elsewhere too
             reading.conditions += [] if tree in reading.conditions else [tree]
+            if not fact.is_range and wording.role(fact.clause) == "claim":
+                reading.claimed.add(tree)
             is_supposed = (
                 wording.role(fact.clause) != "claim" or fact.clause.index > link.clause.index
             )

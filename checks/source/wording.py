@@ -33,7 +33,8 @@ _DOUBT = re.compile(
     r"|iff|solv(e|es|ing)|fixed.point|heuristic\w*|(suffices?|enough|sufficient) to (have"
     r"|take|choose)"
     r"|(must|should) (have|satisfy)|modulo|mod|characteristic (two|2|p)|in (distribution|law)"
-    r"|skew|anti-?(commut|symm)\w+"
+    r"|skew|anti-?(commut|symm)\w+|commutat\w+|in (the ring|binary)|finite field|stopping time"
+    r"|(normali[sz]e|scale|cho(ose|sen?)|pick)\w* [^.,]{0,30}so that"
     r"|equating|self.consisten\w+|saddle.point|stationary points?|to zero (gives|yields)"
     r"|(?<!we )(?<!the )claim(s|ed) that)\b"
 )
@@ -59,7 +60,10 @@ _CONCLUDES = re.compile(
 )
 _VARIES = re.compile(r"line to line|(values?|may|can) (may |can )?(change|vary|differ)")
 _IDENTITY = re.compile(
-    r"\b(formulae?|identit(y|ies)|(?<!by )(?<!from )\w+'s theorem|well.known)\b[^$]*$"
+    r"\b(identit(y|ies)|\w+'s (theorem|formula)|(?!the |a |this |following )\w+ formula)\b[^$]*$"
+)
+_LIMIT = re.compile(
+    r"\b(stirling|large|small|limit|dominant|leading|lineari[sz]|taylor|approx|asymptotic)"
 )
 _PARITY = re.compile(r"\b(odd|even|parity|otherwise)\b")
 _SUPPOSING = ("ass", "def", "conj", "cond", "hyp", "quest", "problem", "exercise")
@@ -155,6 +159,15 @@ def is_identity(clause: Clause) -> bool:
     """Whether it is cited as true of all values."""
     is_applied = re.search(r"\b(by|using|from|apply\w*|gives|yields|becomes)\b", clause.lead)
     return bool(_IDENTITY.search(clause.lead)) and not is_applied
+
+
+def speaks_of_a_limit(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    near = (c for c in clauses[max(0, clause.index - 8) : clause.index + 4])
+    return any(
+        _LIMIT.search(c.lead + c.after) or {s.text for s in c.signs} & {r"\ll", r"\gg", r"\to"}
+        for c in near
+        if c.sentence == clause.sentence
+    )
 
 
 def minds_parity(clause: Clause, clauses: Sequence[Clause]) -> bool:

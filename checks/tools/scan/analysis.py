@@ -44,7 +44,7 @@ def infinite_sum(terms: Iterator[Value]) -> Value:
             if count == _CHECKPOINTS[-1]:
                 break
         if count % 16 == 0:
-            if count > 16 and block <= negligible * size(total):
+            if count > (256 if size(total).is_zero() else 16) and block <= negligible * size(total):
                 return widened(total, 16 * block)
             is_growing = count >= 48 and block > 30 * before > 0
             if is_growing or (count >= 128 and count in _CHECKPOINTS and block > 0.1 * size(total)):

@@ -42,7 +42,7 @@ class Budget:
     def __init__(self, steps: int, shared: "Budget | None" = None) -> None:
         self.left = steps
         # Readings and repairs mostly leave one side as it was.
-        self.known: dict[object, tuple[arb, set[object], bool]] = shared.known if shared else {}
+        self.known: dict[object, tuple[Value, set[object], bool]] = shared.known if shared else {}
         self.paid: set[object] = shared.paid if shared else set()  # integrals
 
     def spend(self, steps: int) -> None:
@@ -152,6 +152,8 @@ class Compiler:
             return _applied(lambda x: x * x, parts[:1])
         if tree.kind in _OPERATIONS:
             return _applied(_OPERATIONS[tree.kind], parts)
+        if tree.text in ("max", "min") and len(parts) < 2:
+            raise Undefined(f"the range of {tree.text} is not stated")
         if tree.kind == "function" and tree.text in FUNCTIONS:
             return _applied(FUNCTIONS[tree.text], parts)
         if method := getattr(self, f"_{tree.kind}", None):

@@ -60,17 +60,34 @@ def is_unconstrained(trials: Trials, failed: list[Trial], names: set[str]) -> bo
     loose = fixed(reading) | (reading.tied if len(names) > 1 else set())
     if left != right or names & loose or (reading.has("unknown") and names):
         return False
-    if not names or reading.is_general:
-        return True
-    crosses = len({found.sign for found in failed}) > 1
-    if _is_analytic(reading) or (reading.notes.used and not crosses):
-        reals = (x for x in sorted(names) if not trials.sampler.is_whole(x))
-        if reading.is_chained or not any(_crosses(trials, failed[0], x) for x in reals):
-            return True
+    is_analytic = _is_analytic(reading)
     is_long = len(reading.parts(reading.left) + reading.parts(reading.right)) >= _LONG
+    if (
+        not names
+        or (is_analytic and reading.is_step)
+        or (reading.is_general and (is_analytic or is_long))
+    ):
+        return True
+    reals = (x for x in sorted(names) if not trials.sampler.is_whole(x))
+    crosses = len({found.sign for found in failed}) > 1
+    if (crosses and not is_analytic) or any(_crosses(trials, failed[0], x) for x in reals):
+        return False
+    if is_analytic or reading.notes.used:
+        return True
     if not (reading.is_chained and is_long) or reading.is_related(names):
         return False
     return not any(_meets(trials, found, x, names) for x in sorted(names) for found in failed[:2])
+
+
+def holds_in_a_limit(trials: Trials, first: Trial) -> bool:
+    """Whether the ratio of the sides nears 1, as one symbol or all get large, or one gets small."""
+    is_costly = trials.reading.has("sum", "prod", "integral", "rule")
+    far, close = (100, 0.05) if is_costly else (10**12, 1e-3)
+    points = [{x: value * far for x, value in first.point.items()}]
+    for symbol, value in first.point.items():
+        scales = [far] if trials.sampler.is_whole(symbol) else [far, Fraction(1, far)]
+        points += [{**first.point, symbol: value * scale} for scale in scales]
+    return any(abs(found.left / found.right - 1) < close for found in _at(trials, iter(points)))
 
 
 def _crosses(trials: Trials, first: Trial, symbol: str) -> bool:

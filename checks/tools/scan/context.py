@@ -36,6 +36,10 @@ def why_not_asserted(paper: Paper, link: Link) -> str | None:
     is_order = link.sign in ASYMPTOTIC or any(s.tree and s.tree.has("order") for s in clause.sides)
     if link.sign not in APPROXIMATE and wording.is_rough(clause, is_order):
         return "its sentence says that it is not exact"
+    if all(side.tree and side.tree.kind == "number" for side in (link.left, link.right)):
+        return "it is not meant as arithmetic"
+    if r"\dagger" in link.left.texts + link.right.texts:
+        return "its factors may not commute"
     if not any(
         side.tree and letters(side.tree) - {"e", r"\pi"} for side in (link.left, link.right)
     ):

@@ -77,6 +77,8 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
         return Outcome("mixed", "its decimals may be rounded")
     ratios = [found.left / found.right for found in failed]
     factor = constant_factor(ratios) if reading.symbols else None
+    if not factor and reading.is_near_a_limit and constraints.holds_in_a_limit(trials, failed[0]):
+        return Outcome("mixed", "it holds in a limit, which its sentence may mean")
     essential = set() if factor else constraints.essential(trials, failed[0])
     if len(essential) == 1 < len(reading.symbols) and not essential & constraints.fixed(reading):
         factor = rf"\text{{a function of }}{min(essential)}"

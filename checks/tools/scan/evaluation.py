@@ -11,8 +11,6 @@ from functools import reduce
 from flint import arb, arb_series, ctx
 
 from checks.formulas.tree import INFINITY, Node, node
-from checks.source.conventions import COUNTS
-from checks.source.meaning import BOUND
 from checks.tools.scan import analysis, values
 from checks.tools.scan.compiling import Budget, Compiled, Rules, Values, ball, weight
 from checks.tools.scan.integrals import Integrals
@@ -41,16 +39,23 @@ class Evaluator(Integrals):
         if key not in self.budget.known:
             before, self.touched, self.estimated = self.estimated, set(), False
             self.orders = lambda *_: arb(0)
-            self.budget.known[key] = self.value(tree, point), self.touched, self.estimated
+            try:
+                found: arb | Undefined = self.value(tree, point)
+            except Undefined as error:
+                found = error.with_traceback(None)
+            self.budget.known[key] = found, self.touched, self.estimated
             self.estimated = before
         value, self.touched, estimated = self.budget.known[key]
+        if isinstance(value, Undefined):
+            raise type(value)(*value.args)
         self.estimated |= estimated
         return value
 
     def value(self, tree: Node, point: Point) -> arb:
         self._intervals, self._depth, self._in_order = [], 0, False
         try:
-            return values.finite(self._metered(tree)({x: ball(v) for x, v in point.items()}))
+            value = self._metered(tree)({x: ball(v) for x, v in point.items()})
+            return values.finite(value if isinstance(value, arb) else arb("nan"))
         except (
             ValueError,
             TypeError,
@@ -144,7 +149,7 @@ class Evaluator(Integrals):
             self._function_of(tree, tree.args[3]),
             [*map(self._compile, tree.args[1:3])],
         )
-        sign, counts = 1 if tree.text == "max" else -1, tree.args[0].text.split(BOUND)[0] in COUNTS
+        sign, counts = 1 if "max" in tree.text else -1, "whole" in tree.text
 
         def run(at: Values) -> Value:
             value, self.estimated = function(at), True

@@ -1,11 +1,13 @@
-"""The named functions. Unlike the judge's, they take power series as well as balls."""
+"""The named functions: the judge's own, extended to power series and to what it lacks."""
 
 import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator
 from functools import reduce
+from typing import Any
 
+import sympy as sp
 from flint import arb, arb_series
 
 from checks.tools.scan.values import (
@@ -18,7 +20,9 @@ from checks.tools.scan.values import (
     size,
     whole,
 )
+from theory.decide.balls import BALL_FUNCTIONS
 
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh", "csch": "sinh", "coth": "tanh"}
 _LARGEST_PARAMETER = 10_000  # flint's hypergeometric series take time in proportion
 
 
@@ -114,47 +118,63 @@ def _bessel(kind: str) -> Callable[[Value, Value], Value]:
     return lambda order, x: getattr(x, f"bessel_{kind}")(order)
 
 
-def _tanh(x: Value) -> Value:
-    return x.tanh() if isinstance(x, arb) else 1 - 2 / ((2 * x).exp() + 1)
+def _reciprocal(title: str) -> Callable[[Value], Value]:
+    return lambda x: 1 / FUNCTIONS[title](x)
 
 
-_METHODS = ("sin", "cos", "tan", "exp", "log", "erf", "erfc", "zeta", "digamma")
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    **{title: operator.methodcaller(title) for title in _METHODS},
-    "ln": operator.methodcaller("log"),
-    "arctan": operator.methodcaller("atan"),
-    "sqrt": _clamped("sqrt", 0, 1e300),
-    "arcsin": _clamped("asin", -1, 1),
-    "arccos": _clamped("acos", -1, 1),
+def _or_series(title: str, formula: Callable[..., Value]) -> Callable[..., Value]:
+    """The judge's function, with a formula for power series, where flint has no method."""
+    own = BALL_FUNCTIONS[IN_SYMPY[title]]
+    return lambda *args: (formula if any(type(x) is arb_series for x in args) else own)(*args)
+
+
+_SAME_NAME = (
+    "sin cos tan cot sinh cosh tanh exp log erf erfc digamma floor gamma factorial binomial"
+)
+IN_SYMPY: dict[str, Any] = {
+    **{title: getattr(sp, title) for title in _SAME_NAME.split()},
+    **{f"arc{f}": getattr(sp, f"a{f}") for f in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "ln": sp.log,
+    "abs": sp.Abs,
+    "max": sp.Max,
+    "min": sp.Min,
+    "ceil": sp.ceiling,
+}
+_OF_SERIES: dict[str, Callable[..., Value]] = {
     "cot": lambda x: x.cos() / x.sin(),
-    "sec": lambda x: 1 / x.cos(),
-    "csc": lambda x: 1 / x.sin(),
     "sinh": lambda x: (x.exp() - (-x).exp()) / 2,
     "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
-    "sech": lambda x: 2 / (x.exp() + (-x).exp()),
-    "tanh": _tanh,
-    "coth": lambda x: 1 / _tanh(x),
+    "tanh": lambda x: 1 - 2 / ((2 * x).exp() + 1),
     "arcsinh": lambda x: (x + (x * x + 1).sqrt()).log(),
     "arccosh": lambda x: (x + (x * x - 1).sqrt()).log(),
     "arctanh": lambda x: ((1 + x) / (1 - x)).log() / 2,
-    "abs": lambda x: x * _signed(x) if isinstance(x, arb_series) else abs(x),
-    "sign": lambda x: arb(_signed(x)),
-    "relu": lambda x: _larger(x, arb(0)),
-    "max": lambda a, b, *rest: reduce(_larger, rest, _larger(a, b)),
-    "min": lambda a, b, *rest: -reduce(_larger, (-x for x in rest), _larger(-a, -b)),
+    "abs": lambda x: x * _signed(x),
+    "max": lambda *args: reduce(_larger, args),
+    "min": lambda *args: -reduce(_larger, (-x for x in args)),
+}
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **{title: BALL_FUNCTIONS[function] for title, function in IN_SYMPY.items()},
+    **{title: _or_series(title, formula) for title, formula in _OF_SERIES.items()},
+    # The judge leaves these undefined at a pole, or within rounding of an end or a jump.
+    "sqrt": _clamped("sqrt", 0, 1e300),
+    "arcsin": _clamped("asin", -1, 1),
+    "arccos": _clamped("acos", -1, 1),
     "floor": _rounded("floor"),
     "ceil": _rounded("ceil"),
+    "sign": lambda x: arb(_signed(x)),
     "gamma": gamma,
+    "factorial": lambda x: gamma(x + 1),
+    "binomial": binomial,
+    # These it lacks.
+    **{title: operator.methodcaller(title) for title in ("zeta", "erfi")},
+    **{f"bessel{kind}": _bessel(kind) for kind in "ijky"},
+    **{title: _reciprocal(other) for title, other in _RECIPROCALS.items()},
+    "real": lambda x: x.real,
+    "relu": lambda x: _larger(x, arb(0)),
     "uppergamma": lambda s, x: x.gamma_upper(s),
     "lowergamma": lambda s, x: x.gamma_lower(s),
-    **{f"bessel{kind}": _bessel(kind) for kind in "ijky"},
-    "real": lambda x: x.real,
-    "erfi": operator.methodcaller("erfi"),
-    "csch": lambda x: 2 / (x.exp() - (-x).exp()),
     "beta": lambda a, b: gamma(a) * gamma(b) / gamma(a + b),
-    "factorial": lambda x: gamma(x + 1),
     "factorial2": double_factorial,
-    "binomial": binomial,
     "rising": rising,
     "falling": lambda x, count: rising(x - count + 1, count),
 }

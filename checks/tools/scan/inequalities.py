@@ -41,11 +41,8 @@ def inequality(reading: Reading, evaluator: Evaluator, sign: str, quick: bool) -
     if not (failed := [result for result in found if result.sign == wrong]):
         if found and sign in "<>" and not any(result.sign for result in found):
             return Outcome("mixed", "its sides are equal wherever they were tried")
-        return (
-            Outcome("agrees", f"it holds at the {len(found)} points tried")
-            if found
-            else trials.nothing()
-        )
+        where = f"the {len(found)} points" if len(found) > 1 else "the one point"
+        return Outcome("agrees", f"it holds at {where} tried") if found else trials.nothing()
     if reading.has("unknown") and not all(result.same_instances for result in failed):
         return Outcome("silent", "it rests on a property of a function that has no formula")
     simplest = min(failed, key=lambda result: result.complexity)

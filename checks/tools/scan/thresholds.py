@@ -1,9 +1,9 @@
 """An inequality in the extreme case from which it was made.
 
-"If m >= 8 log(2/delta), then 2 exp(-m/8) <= delta." Where the sides are in a constant ratio all along
-that edge, or their logarithms are, the condition was solved from the inequality. A failure there is
-then a slip in a constant, and no other condition is to be looked for. Likewise where a sum is
-bounded by a constant multiple of the infinite sum.
+Take "if m >= 8 log(2/delta), then 2 exp(-m/8) <= delta". Where the sides, or their logarithms, are
+in a constant ratio all along the edge of the condition, it was solved from the inequality. A
+failure there is a slip in a constant, and no other condition is to be looked for. Likewise where
+the bound on a sum is a constant multiple of the infinite sum.
 """
 
 from collections.abc import Iterator
@@ -83,7 +83,7 @@ def _endless(tree: Node, end: Node) -> Node:
 
 
 def fails_without_end(trials: Trials, wrong: int) -> bool:
-    """Whether it fails in one ratio, once a symbol that only ends a sum or an integral is infinite."""
+    """Whether it fails in one ratio, once the upper end of a sum or an integral is infinite."""
     reading = trials.reading
     for symbol in {*reading.symbols} - reading.confined - reading.tied - reading.notes.dependent:
         left, right = (_endless(x, Node("symbol", symbol)) for x in (reading.left, reading.right))

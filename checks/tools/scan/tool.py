@@ -11,16 +11,16 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from checks.formulas.printing import latex
 from checks.source.paper import Link, Paper, read_paper
 from checks.tools.scan.hints import Hints
 from checks.tools.scan.judging import judge
 from checks.tools.scan.outcome import Witness
-from checks.tools.scan.proof import proved
+from checks.tools.scan.proof import conditions, proved
 from checks.tools.scan.refutation import Judgement, Verdict
 from numerics.machine import usable_cores
 
 MAX_SECONDS = 20  # of processor time for one link; the count of steps nearly always ends it first
-PROOF_SECONDS = 0.25
 VERDICTS: tuple[Verdict, ...] = ("refuted", "holds", "supported", "open")
 _FEW = 40  # links, which are not worth starting processes for
 
@@ -97,9 +97,10 @@ def _relation(place: int) -> Relation:
     except Exception as error:  # one formula must not stop the scan
         found = Judgement("open", f"the scan failed on it: {type(error).__name__}")
     if found.reading:
-        with suppress(_OutOfTime, Exception), _at_most(PROOF_SECONDS):
+        with suppress(_OutOfTime, Exception), _at_most(MAX_SECONDS):
             if domain := proved(found.reading, link.sign):
-                found = replace(found, verdict="holds", reason=domain)
+                given = tuple(map(latex, conditions(found.reading)))
+                found = replace(found, verdict="holds", reason=domain, conditions=given)
     grounds = (found.witness, found.repair, found.conditions, found.definitions)
     file, first, last = link.location
     return Relation(file, first, last, str(link), found.verdict, found.reason, *grounds)

@@ -34,7 +34,8 @@ def outcome(reading: Reading, sign: str, budget: Budget, quick: bool = False) ->
             ).outcome()
         if sign in APPROXIMATE:
             left, right = map(reading.symbols_of, (reading.left, reading.right))
-            if reading.stated_limit and left == right and len(left) == 1:
+            is_sharp = any(part.text in ("pi", "gamma") for part in reading.right.walk())
+            if reading.stated_limit and is_sharp and left == right and len(left) == 1:
                 return Asymptotic(reading, evaluator, r"\sim", quick).outcome()
             return decimals.rounded(reading, evaluator, is_exact=False)
         if sign in ORDERINGS:
