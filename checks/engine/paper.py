@@ -72,8 +72,8 @@ class Paper:
 
     `printed` holds what it prints, by claim id, as a mapping or a TOML file. `verdicts`, in the
     same forms, records the verdicts last reached: a run that reaches another fails. `order`
-    lists the starts of ids in the paper's order, and `key_claims` those that `constants` and a
-    report's opening show. `findings`, a mapping or a TOML file, words the findings and names the
+    lists the starts of ids in the paper's order, and `key_claims` those in the table of
+    constants. `findings`, a mapping or a TOML file, words the findings and names the
     values; without it they are generated from the claims.
 
     >>> paper = Paper("note", printed={"lemma1.sum": "L*(L + 1)/2"})

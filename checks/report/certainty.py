@@ -67,7 +67,7 @@ def of_corrections(claims: Sequence[Entry]) -> Certainty | None:
     if not all(claim.correction_basis or claim.correction_checked for claim in corrected):
         return Certainty(None, "only suggested")
     if not all(claim.correction_basis for claim in corrected):
-        return Certainty(None, "tested")
+        return Certainty(None, "checked by a test")
     basis, words = _weakest([(str(c.correction_basis), c.correction_assumes) for c in corrected])
     if any(claim.correction_verdict == "supported" for claim in corrected):
         words += ", on part of its range"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from rich.text import Text
 
@@ -134,7 +134,7 @@ def _lines(review: Review, width: int, detail: Detail) -> Iterator[Text]:
 def digest(review: Review, width: int, room: int | None) -> list[Text]:
     """In the most detail that fits in `room` lines; with None, in full."""
     for detail in _shorter():
-        lines = list(_lines(review, width, detail))
+        lines = list(dropwhile(lambda line: not line, _lines(review, width, detail)))
         if room is None or len(lines) <= room:
             break
     return lines

@@ -123,8 +123,8 @@ def _blocks(review: Review) -> Iterator[Block]:
         ]
         yield from (Heading(2, f"Constants: {paper.title}"), Constants(rows)) if rows else ()
     for paper in review.papers:
-        failing = [paper.claim(id) for finding in paper.findings for id in finding.claims]
-        listed = [*filter(None, failing), *(c for c in paper.claims if c.verdict == "ambiguous")]
+        failing = [claim for finding in paper.findings for claim in paper.members(finding)]
+        listed = [*failing, *(c for c in paper.claims if c.verdict == "ambiguous")]
         yield from (Heading(2, f"Claim by claim: {paper.title}"), _TERMS) if listed else ()
         yield from (block for claim in listed for block in _erratum(claim))
 

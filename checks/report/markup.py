@@ -18,7 +18,7 @@ from markupsafe import Markup, escape
 
 from checks.report.values import Value
 from theory.proof.notation import NO_BREAK, Style, as_mathematics, typeset
-from theory.proof.written import proof_text
+from theory.proof.written import PROOF_NAME, proof_text
 
 _SAFE_ATTRIBUTES = {"mathvariant", "stretchy", "fence", "form", "linethickness", "accent"}
 _SAFE_ATTRIBUTES |= {"columnalign", "movablelimits"}
@@ -41,6 +41,7 @@ def templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"prose": prose, "mathml": mathml, "value": value, "dollars": dollars}
+    environment.filters["around_proofs"] = PROOF_NAME.split
     environment.filters["file_name"] = lambda path: PurePath(path).name or path
     return environment
 
@@ -64,6 +65,8 @@ def _space_as_tex_does(element: Element) -> None:
         element.tag, element.text, element.attrib = "mo", "∼", {"form": "infix"}
     elif element.text == "/":
         element.attrib |= {"lspace": "0", "rspace": "0"}
+    elif element.text == r"\arg":
+        element.text = "arg"
     elif element.text == "∞":
         element.tag = "mi"
     elif element.tag == "mi" and re.fullmatch("[Α-Ω]", element.text or ""):

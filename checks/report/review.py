@@ -54,6 +54,9 @@ class PaperReview:
         """None if it was not judged."""
         return next((claim for claim in self.claims if claim.id == id), None)
 
+    def members(self, finding: Finding) -> list[Entry]:
+        return [claim for id in finding.claims if (claim := self.claim(id))]
+
     @property
     def counts(self) -> str:
         counts = Counter(str(claim.verdict) for claim in self.claims)

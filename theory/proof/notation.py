@@ -34,6 +34,7 @@ _SCRIPT = re.compile(
 
 
 _MINUS = re.compile(r"(?<=\s)-(?=\s)|(?<![\w)\]'^-])-(?=[\d(√∞Α-ω]|[A-Za-z](?![A-Za-z]))")
+_SCIENTIFIC = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e(?:\+|(-))?0*(\d+)(?!\w)")
 _TERM = r"(?:\S*[\^/·√²³Α-ω]\S*?|\S?(?:(?<![A-Za-z])[B-HJ-Zb-z]|\d+|log\S*?)\)*|[-+=<>≤≥≲≳→])"
 _RUN = re.compile(rf"(?<!\S)(?:{_TERM}(?<![.,;:]) )+{_TERM}(?=[.,;:]?(?!\S))")
 _LONGEST_UNBROKEN = 30  # characters; a phone's line must hold them
@@ -106,6 +107,7 @@ def typeset(text: str, style: Style) -> str:
     >>> typeset("n_KRR >= 2^(L+1), by ridge_lower.md", Style(str, "^[{}]", "_[{}]"))
     'n_[KRR] ≥ 2^[L+1], by ridge_lower.md'
     """
+    text = _SCIENTIFIC.sub(r"\1×10^\2\3", text)
     text, parts, start = _MINUS.sub("−", unbroken(_signs(text), style.space)), [], 0
     for found in _SCRIPT.finditer(text):
         script = found[1] or found[2]

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
+PROOF_NAME = re.compile(r"(theory(?:/\w+)+\.md)")
 
 
 def written_proof(module_file: str) -> str:
@@ -16,7 +17,7 @@ def written_proof(module_file: str) -> str:
 
 def is_shipped_proof(name: str) -> bool:
     """Whether something assumed is one of this package's written proofs, and not a theorem."""
-    return bool(re.fullmatch(r"theory(/\w+)+\.md", name)) and (_ROOT / name).is_file()
+    return bool(PROOF_NAME.fullmatch(name)) and (_ROOT / name).is_file()
 
 
 def proof_title(name: str) -> str | None:

@@ -33,7 +33,7 @@ def test_the_default_fits_and_verbose_has_every_claim(monkeypatch, width, size):
     audit = audited(crowded(size))
     brief, whole = (shown(terminal.summary(audit, v)).splitlines() for v in (False, True))
     assert len(brief) <= 75 and max(map(len, brief + whole)) <= width
-    assert brief[3].startswith("1. A claim in Lemma 0 is refuted")
+    assert brief[2].startswith("1. A claim in Lemma 0 is refuted")
     assert all(any(line.startswith(f"c{n} ") for line in whole) for n in range(size))
 
 

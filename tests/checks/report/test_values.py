@@ -63,8 +63,11 @@ def test_names_and_words_are_not_typeset(text):
 
 def test_a_minus_is_not_a_hyphen_and_a_short_formula_is_not_broken():
     text = prose("The k-th of 1e-7, at u = -1, is (D^2 - k)/2 or so")
-    assert text == "The k-th of 1e-7, at u~=~−1, is (D<sup>2</sup>~−~k)/2 or so".replace(
-        "~", NO_BREAK
+    assert (
+        text
+        == "The k-th of 1×10<sup>−7</sup>, at u~=~−1, is (D<sup>2</sup>~−~k)/2 or so".replace(
+            "~", NO_BREAK
+        )
     )
 
 
