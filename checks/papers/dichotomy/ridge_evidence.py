@@ -126,7 +126,7 @@ def tie_span_bound(evidence: Evidence, kernel: Kernel = SHALLOW) -> None:
     def best_fit_obeys(size: int, frequency: int, spacing: float) -> bool:
         theta = np.arange(size) * spacing / frequency
         rows = (np.column_stack([np.cos(angles), np.sin(angles)]) for angles in (grid, theta))
-        sections = np.asarray(kernel(*rows))
+        sections = np.asarray(kernel(next(rows), next(rows)))
         basis, _ = np.linalg.qr(sections - sections.mean(axis=0))
         share = (abs(basis.T @ np.exp(1j * frequency * grid)) ** 2).mean() * size / len(grid)
         return (
