@@ -14,6 +14,7 @@ NO_MATHEMATICS = (
     "theory/__main__.py",
     "theory/__init__.py",
     "theory/folders.py",
+    "theory/proof/notation.py",
     "theory/proof/output.py",
     "theory/proof/rendering.py",
     "theory/proof/written.py",
