@@ -91,7 +91,10 @@ def curve_lines(curve: Curve | DataCurve) -> Iterator[str]:
     ]
     yield f"{curve.title}\n"
     if isinstance(curve, DataCurve):
-        yield numbers(rows, widths | {"95% from": 11, "to": 11})
+        widths |= {"95% from": 11, "to": 11}
+        if any(point.misclassified is not None for point in curve.points):
+            widths["misclassified"] = 14
+        yield numbers([row[: len(widths)] for row in rows], widths)
         yield f"\nThe labels' variance is {curve.variance:.4g}."
     else:
         yield numbers(rows, widths)

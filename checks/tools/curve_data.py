@@ -29,10 +29,14 @@ _USUAL_SIZES, _USUAL_LARGEST = 5, 2_000
 
 @dataclass(frozen=True)
 class DataPoint(Point):
-    """`low` and `high` bound the measured error at 95%. A tuned `ridge` is the fits' median."""
+    """`low` and `high` bound the measured error at 95%. A tuned `ridge` is the fits' median.
+
+    With classes, `misclassified` is the share of the held-out rows that are given a wrong one.
+    """
 
     low: float | None
     high: float | None
+    misclassified: float | None
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ def data_curve(
             withheld.setdefault(objection, []).append(n)
         predicted = None if objection else forecast.risk
         point = DataPoint(
-            n, None if objection and ridge == "tuned" else best, predicted, *[None] * 4
+            n, None if objection and ridge == "tuned" else best, predicted, *[None] * 5
         )
         # Seeded by n, so that a point does not depend on which others were asked for.
         rng = np.random.default_rng([seed, n])
@@ -111,7 +115,8 @@ def data_curve(
             with warnings.catch_warnings(record=True, action="always") as caught:
                 if trials:
                     found = held_out_risk(function, x, y, n, candidates, trials, rng, device)
-                    point = DataPoint(n, found.ridge, predicted, *found[1:])
+                    missed = found.misclassified if selection.get("classes") else None
+                    point = DataPoint(n, found.ridge, predicted, *found[1:-1], missed)
             notes += [f"at n = {n}, {warning.message}" for warning in caught[:1]]
         except LinAlgError as failure:
             notes.append(f"nothing is measured at n = {n}: {failure}")

@@ -22,13 +22,17 @@ _FEWEST_SHARED = 15  # rows that test both of two trials, on average, for the tw
 
 
 class HeldOut(NamedTuple):
-    """The mean error of several fits, with its 95% interval, and the median of their ridges."""
+    """The mean error of several fits, with its 95% interval, and the median of their ridges.
+
+    `misclassified` is the share of rows whose largest output is not that of their label.
+    """
 
     ridge: float
     risk: float
     standard_error: float | None
     low: float | None
     high: float | None
+    misclassified: float
 
 
 @dataclass(eq=False, repr=False)
@@ -75,7 +79,7 @@ def held_out_risk(
 
     rows = point_tensor(x, "x").cpu().numpy()
     labels = real_tensor(y, "y").cpu().numpy().reshape(len(rows), -1)
-    places, losses, ridges = [], [], []
+    places, losses, ridges, misses = [], [], [], []
     for _ in range(trials):
         order = rng.permutation(len(rows))
         fitted, tested = order[:n], order[n : n + MOST_TESTED].copy()
@@ -87,13 +91,15 @@ def held_out_risk(
         places.append(tested)
         losses.append(np.square(fits - labels[tested]).sum(axis=1))
         ridges.append(model.ridge_)
+        misses.append(np.mean(fits.argmax(axis=1) != labels[tested].argmax(axis=1)))
     risk, typical = float(np.mean(losses)), float(np.median(ridges))
+    missed = float(np.mean(misses))
     if trials < 2 or len(places[0]) < 2 or not risk:
-        return HeldOut(typical, risk, None, None, None)
+        return HeldOut(typical, risk, None, None, None, missed)
     spread, freedom = _uncertainty(np.array(places), np.array(losses) / risk, n / len(rows))
     # Errors are skewed, so the interval is taken in their logarithm.
     factor = math.exp(min(scipy.stats.t.ppf(0.975, freedom) * spread, 100))
-    return HeldOut(typical, risk, risk * spread, risk / factor, risk * factor)
+    return HeldOut(typical, risk, risk * spread, risk / factor, risk * factor, missed)
 
 
 def _uncertainty(

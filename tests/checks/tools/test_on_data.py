@@ -188,6 +188,8 @@ def test_the_commands(run, tmp_path):
     points = json.loads(run(f"{curve} --json --plot c.png").stdout)["points"]
     assert [point["n"] for point in points] == [12, 24, 48, 96, 192]
     assert points[-1]["low"] < points[-1]["measured"] < 0.4  # guessing gives 0.5
+    # The best rule errs with chance atan(1/2)/pi, which 240 rows fix to 0.025.
+    assert points[-1]["misclassified"] == pytest.approx(0.148, abs=0.075)
     assert "95% from" in run(f"{curve} --n 20").stdout
     assert {"s.png", "c.png"} <= {path.name for path in tmp_path.iterdir()}
 
