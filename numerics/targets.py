@@ -151,12 +151,15 @@ class Parity:
 class CoordinateTarget:
     """A function of some `columns` of a point. It gets one NumPy array for each; they broadcast.
 
+    `turned`, if there is one, is the same function after a rotation that leaves it fewer columns.
+
     >>> CoordinateTarget(lambda x: x[0] * x[1], columns=(0, 2))(np.array([[2.0, 5, 3]])).tolist()
     [6.0]
     """
 
     function: Callable[[Sequence[NDArray]], NDArray]
     columns: tuple[int, ...]
+    turned: "CoordinateTarget | None" = None
 
     def require_coordinates(self, dim: int) -> None:
         if dim < (last := max(self.columns) + 1):

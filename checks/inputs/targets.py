@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from checks.errors import InputError, refusals, suggest
 from checks.formulas.coordinates import PointFormula, column_of, coordinates_in, names_in, on_floats
 from checks.formulas.formula import parse_formula
+from checks.formulas.harmonic_shape import turned
 from checks.inputs.kernels import Parameters, parameter_values
 from checks.inputs.samples import read_samples
 from numerics.fourier.expansion import Expansion, expand_function
@@ -101,7 +102,10 @@ def _in_coordinates(text: str, symbols: Mapping[str, sp.Symbol], parameters: Par
         raise InputError(f"off the circle a target must not use both {min(symbols)} and {other}")
     expression = parse_formula(text, parameter_values(parameters, set()) | dict(symbols))
     used = tuple(sorted(expression.free_symbols or {*symbols.values()}, key=column_of))
-    return CoordinateTarget(PointFormula(expression, used), tuple(map(column_of, used)))
+    formula = PointFormula(expression, used)
+    fewer = turned(formula)
+    simpler = fewer and CoordinateTarget(fewer, tuple(range(len(fewer.coordinates))))
+    return CoordinateTarget(formula, tuple(map(column_of, used)), simpler)
 
 
 def _on_circle(coordinate: sp.Symbol) -> sp.Expr:
@@ -128,6 +132,8 @@ def parse_target(
     if text.lower().endswith(_TABLES) or (os.path.isfile(text) and not text.isidentifier()):
         return read_samples(Path(text), embedding)
     coordinates = coordinates_in(text, "x", parameters or {})
+    if not on_circle and (bare := names_in(text) & {"x", "y"} - {*(parameters or ())}):
+        raise InputError(f"a point's coordinates must be written x1, x2, ..., not {min(bare)}")
     if coordinates and not on_circle:
         return _in_coordinates(text, coordinates, parameters or {})
     built_ins: dict[sp.Symbol, CircleTarget | Parity] = {}

@@ -15,7 +15,7 @@ def _bars(point: Point) -> tuple[float, float]:
 
 
 def plot_curve(curve: Curve | DataCurve) -> Figure:
-    """The predicted risk as a line, and the measured one with its interval or two standard errors."""
+    """The predicted risk as a line, and the measured with its interval or two standard errors."""
     figure = Figure(figsize=(6.4, 4.4), layout="constrained")
     axes = figure.subplots()
     points = sorted(curve.points, key=lambda point: point.n)

@@ -8,17 +8,25 @@ from flint import arb
 
 from checks.errors import InputError, refusals
 from checks.formulas.coordinates import PointFormula
+from checks.formulas.harmonic_shape import possible_degrees
 from checks.inputs.kernels import KernelFormula
 from checks.tools.definiteness import require_positive_definite
 from checks.tools.spectrum_balls import enclosed, estimated
 from checks.tools.target_report import Harmonic, TargetReport
 from checks.tools.target_samples import DEFAULT_SHARE, MOST_SAMPLES, samples_for
-from numerics.curves.energies import Energies, cube_energies, sphere_energies
+from numerics.curves.energies import (
+    MOST_ON_CUBE,
+    MOST_ON_SPHERE,
+    ROUNDING,
+    Energies,
+    cube_energies,
+    sphere_energies,
+)
 from numerics.curves.problems import on_cube, on_sphere
 from numerics.fourier.rkhs import RkhsNorm
 from numerics.targets import CoordinateTarget, Parity
 
-_MOST_ON_SPHERE = 50_000  # samples: the degrees that a prediction needs grow with them
+_MOST_SAMPLES_ON_SPHERE = 50_000  # the degrees that a prediction needs grow with them
 _LAST_DEGREE = 24  # of the norm's sum
 _LARGEST = 1e300
 
@@ -66,11 +74,12 @@ def of_coordinates(
         raise InputError("the target is zero everywhere, or under 1e-125, and must be larger")
     if not energies.are_known:
         raise InputError(
-            "the target must be smoother, or use fewer coordinates: its energy in each degree "
-            "cannot be found to 5% of its mean square. `curve` can still measure it"
+            "the target must be smoother, or use fewer coordinates (the limit is "
+            f"{MOST_ON_CUBE if on_corners else MOST_ON_SPHERE}): its energy in each degree cannot "
+            "be found to 5% of its mean square. `curve` can still measure it"
         )
     require_positive_definite(formula, domain, dim)
-    most = MOST_SAMPLES if on_corners else _MOST_ON_SPHERE
+    most = MOST_SAMPLES if on_corners else _MOST_SAMPLES_ON_SPHERE
     problem = (on_cube if on_corners else on_sphere)(formula.kernel, target, dim, most)
     values, variance = energies.resolved(), float(energies.values[1:].sum())
     goal = error or DEFAULT_SHARE * (variance or energies.mean_square)
@@ -79,11 +88,7 @@ def of_coordinates(
         notes.append(f"the energies are good to about {doubt:.1g} of the mean square")
     # Shares that agree to nine digits tie, and the lowest degree comes first.
     order = 1 + np.argsort(-np.round(values[1:] / (variance or 1), 9), kind="stable")
-    terms = {
-        int(k): arb(values[k], energies.errors[k])
-        for k in np.flatnonzero(values[: _LAST_DEGREE + 1])
-    }
-    whole = on_corners or _ends_early(target, energies)
+    terms, whole = _energy_balls(target, energies, on_corners=on_corners)
     return TargetReport(
         target=f"{name} on the {domain} of dim {dim}",
         kernel=formula.text,
@@ -105,15 +110,23 @@ def of_coordinates(
     )
 
 
-def _ends_early(target: CoordinateTarget, energies: Energies) -> bool:
-    """Whether it is a polynomial, all of whose degrees are resolved and enter the norm's sum."""
-    formula = target.function
-    return (
-        isinstance(formula, PointFormula)
-        and bool(formula.expression.is_polynomial())
-        and np.array_equal(energies.resolved(), energies.values[:-1])
-        and not energies.values[min(_LAST_DEGREE + 1, len(energies.values) - 1) :].any()
-    )
+def _energy_balls(
+    target: CoordinateTarget, energies: Energies, *, on_corners: bool
+) -> tuple[dict[int, arb], bool]:
+    """The energies of the norm's sum, and whether the target can have no other degree.
+
+    A degree that the formula allows may hide under the rounding, and has a ball around 0.
+    """
+    values, formula = energies.resolved()[: _LAST_DEGREE + 1], target.function
+    balls = {int(k): arb(values[k], energies.errors[k]) for k in np.flatnonzero(values)}
+    if not isinstance(formula, PointFormula):
+        return balls, False
+    possible = possible_degrees(formula, len(values) - 1, on_cube=on_corners)
+    if possible is None:
+        return balls, False
+    for k in possible - balls.keys():
+        balls[k] = arb(0, energies.values[k] + energies.errors[k] + ROUNDING * energies.mean_square)
+    return dict(sorted(balls.items())), True
 
 
 def _norm(
@@ -132,15 +145,19 @@ def _norm(
             raise InputError(
                 f"a kernel must be positive definite, and its eigenvalue at degree {k} is negative"
             )
-        if mu[k].is_zero():
+        if mu[k].is_zero() and energies[k] > 0:
             lack = f"the kernel's eigenvalue at degree {k} is zero"
             return RkhsNorm(False, math.inf, False, lack)
-    least = min(float(sum(energies[k].lower() / mu[k].upper() for k in energies)), _LARGEST)
+    present = [k for k in energies if energies[k] > 0]
+    least = min(float(sum(energies[k].lower() / mu[k].upper() for k in present)), _LARGEST)
     for k in energies:
+        if mu[k].is_zero():
+            doubt = f"the kernel lacks degree {k}, which the target's rounding could hide"
+            return RkhsNorm(None, least, True, doubt)
         if not mu[k] > 0:
             return RkhsNorm(None, least, True, f"the eigenvalue at degree {k} may be zero")
     if not whole:
         return RkhsNorm(None, least, True, f"the sum is taken up to degree {degrees[-1]} only")
-    vague = least == _LARGEST or any((energies[k] / mu[k]).rel_accuracy_bits() < 11 for k in mu)
-    listed = ", ".join(map(str, degrees))
+    vague = least == _LARGEST or sum(energies[k] / mu[k] for k in mu).rel_accuracy_bits() < 11
+    listed = ", ".join(map(str, present))
     return RkhsNorm(True, least, vague, f"it is the mean square over mu at degree {listed}")

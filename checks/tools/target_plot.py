@@ -38,6 +38,13 @@ def _draw_spectrum(axes: Axes, target: CircleTarget, frequency: int) -> None:
     axes.legend(loc="lower left")
 
 
+def _draw_degrees(axes: Axes, report: TargetReport) -> None:
+    degrees = [harmonic.frequency for harmonic in report.spectrum]
+    axes.bar(degrees, [harmonic.share for harmonic in report.spectrum], width=0.6)
+    axes.set(title="Its strongest degrees", xlabel="degree", ylabel="share of the variance")
+    axes.set(xticks=degrees, xlim=(0, max(degrees, default=0) + 1))
+
+
 def _draw_curve(axes: Axes, report: TargetReport) -> None:
     goal = report.prediction
     reach = 10 * (goal.n or 200)
@@ -55,7 +62,7 @@ def _draw_curve(axes: Axes, report: TargetReport) -> None:
 
 
 def plot_target(report: TargetReport) -> Figure:
-    """A target off the circle has no graph, so it gets the learning curve alone."""
+    """A target off the circle has no graph, and its spectrum is by degree."""
     target = report.function
     if isinstance(target, CircleTarget):
         figure = Figure(figsize=(12.5, 4), layout="constrained")
@@ -63,8 +70,9 @@ def plot_target(report: TargetReport) -> Figure:
         _draw_function(left, target, report.frequency)
         _draw_spectrum(middle, target, report.frequency)
     else:
-        figure = Figure(figsize=(6.4, 4.4), layout="constrained")
-        right = figure.subplots()
+        figure = Figure(figsize=(10, 4.2), layout="constrained")
+        left, right = figure.subplots(1, 2)
+        _draw_degrees(left, report)
     _draw_curve(right, report)
-    figure.suptitle(f"{report.target[:80]} under {report.kernel[:60]}", parse_math=False)
+    figure.suptitle(f"{report.target[:80]} under {report.kernel[:60]}", parse_math=False, wrap=True)
     return figure

@@ -13,7 +13,7 @@ from numerics.targets import CoordinateTarget
 
 MOST_ON_CUBE, MOST_ON_SPHERE = 21, 10  # coordinates that the function uses
 _MOST_POINTS, _MOST_NODES = 2**21, 256
-_ROUNDING = 1e-26  # of the mean square: an energy below it is the square of a rounding error
+ROUNDING = 1e-26  # of the mean square: an energy below it is the square of a rounding error
 
 
 class Energies(NamedTuple):
@@ -37,10 +37,15 @@ class Energies(NamedTuple):
         return bool(self.errors.sum() <= 0.05 * self.mean_square)
 
 
+_UNKNOWN = Energies(np.array([0.0, 1]), np.full(2, np.inf), math.nan)
+
+
 @lru_cache(4)
 def cube_energies(target: CoordinateTarget, dim: int) -> Energies:
     """By the Walsh-Hadamard transform of its values at the corners, which is exact."""
-    count = _count(target, dim, MOST_ON_CUBE, "cube")
+    target.require_coordinates(dim)
+    if (count := len(target.columns)) > MOST_ON_CUBE:
+        return _UNKNOWN
     terms = target.at(np.ix_(*[[1.0, -1.0]] * count)).ravel()
     for _ in range(count):
         first, second = terms.reshape(2, -1)
@@ -52,7 +57,14 @@ def cube_energies(target: CoordinateTarget, dim: int) -> Energies:
 @lru_cache(4)
 def sphere_energies(target: CoordinateTarget, dim: int) -> Energies:
     """By Gauss's rule in each coordinate. The errors are the change from a coarser rule."""
-    count = _count(target, dim, MOST_ON_SPHERE, "sphere")
+    target.require_coordinates(dim)
+    if target.turned:
+        try:
+            return sphere_energies(target.turned, dim)
+        except ValueError as error:
+            raise ValueError(f"{error}, in axes that lie along its linear forms") from None
+    if (count := len(target.columns)) > MOST_ON_SPHERE:
+        return _UNKNOWN
     # An even number of nodes has none at 0, where a formula such as x1/abs(x1) is undefined.
     nodes = min(_MOST_NODES, 2 * int(_MOST_POINTS ** (1 / count) / 2))
     fine, mean = _on_sphere(target, dim, nodes)
@@ -64,18 +76,8 @@ def sphere_energies(target: CoordinateTarget, dim: int) -> Energies:
     return _without_rounding(fine, errors, mean)
 
 
-def _count(target: CoordinateTarget, dim: int, most: int, domain: str) -> int:
-    target.require_coordinates(dim)
-    if len(target.columns) > most:
-        raise ValueError(
-            f"on the {domain} a target must use at most {most} coordinates, the limit, and this "
-            f"one uses {len(target.columns)}"
-        )
-    return len(target.columns)
-
-
 def _without_rounding(values: np.ndarray, errors: np.ndarray, mean: float) -> Energies:
-    return Energies(np.where(values > _ROUNDING * values.sum(), values, 0.0), errors, float(mean))
+    return Energies(np.where(values > ROUNDING * values.sum(), values, 0.0), errors, float(mean))
 
 
 def _on_sphere(target: CoordinateTarget, dim: int, size: int) -> tuple[np.ndarray, float]:

@@ -32,7 +32,7 @@ FEW_SAMPLES = "the fit rests on a few nearby samples at each point, and the theo
 PEAK = "the fit has about as many modes as samples, where its error is too erratic for the theory"
 ROUNDING = "float64's rounding decides the error"
 STRONG_TAIL = "the kernel has strong modes at degrees too high to be expanded"
-ROUGH_SERIES = "the error is smaller than the doubt in the target's own series"
+ROUGH_SERIES = "the target's own series is not known well enough for this error"
 
 
 class Forecast(NamedTuple):

@@ -18,7 +18,7 @@ from numerics.kernels import Kernel, as_kernel
 from numerics.tensors import point_tensor, real_tensor
 
 MOST_TESTED = 10_000
-_FEWEST_SHARED = 15  # rows that test both of two trials, on average, for the two to be compared
+_FEWEST_SHARED = 20  # tests that a trial has in common with the others, to be compared with them
 
 
 class HeldOut(NamedTuple):
@@ -116,7 +116,7 @@ def _uncertainty(
     by_row = np.bincount(rows, losses.ravel()) / counts
     of_rows = np.var(by_row, ddof=1) * np.square(counts / losses.size).sum()
     by_trial = losses.mean(axis=1)
-    if counts @ (counts - 1) >= _FEWEST_SHARED * trials * (trials - 1):
+    if counts @ (counts - 1) >= _FEWEST_SHARED * trials:
         # By least squares, so that a trial is not blamed for the hard rows that tested it.
         starts = np.arange(trials + 1) * tested
         tests = scipy.sparse.csr_array((counts[rows] ** -0.5, rows, starts))

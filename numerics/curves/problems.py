@@ -100,8 +100,8 @@ def _predictor(
         power, beyond, doubt = _listed_power(energies, top)
     else:
         power, beyond, doubt = _zonal_power(target, lambda f: expand(f, dim, range(top + 1)))
-    if kind is CubePredictor and top == dim:  # there is no other degree
-        beyond = doubt = 0.0
+        if kind is CubePredictor and top == dim:  # there is no other degree
+            beyond = doubt = 0.0
     tail_mass = spectrum.tail_mass if spectrum.tail_mass > spectrum.tail_error else 0.0
     counts = np.array(spectrum.multiplicities, dtype=float)
     by_degree = Modes(spectrum.resolved(), counts, power, tail_mass, beyond)

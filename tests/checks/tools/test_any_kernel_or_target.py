@@ -7,11 +7,14 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import iv
 
+from checks.inputs.targets import parse_target
 from checks.tools.curve import learning_curve
 from checks.tools.spectrum import FLOATS, spectrum
 from checks.tools.spectrum_plot import plot_spectrum
 from checks.tools.target import analyse_target
+from checks.tools.target_plot import plot_target
 from numerics import NTK
+from numerics.curves.energies import sphere_energies
 from numerics.networks import Activation, Dense, Residual, Serial, mlp
 from numerics.spectra import sphere_spectrum
 
@@ -91,6 +94,8 @@ def test_a_target_on_the_cube_has_its_energies_and_its_norm():
     assert report.prediction.n == pytest.approx(56 + 14 / report.prediction.error, rel=0.05)
     curve = learning_curve("u", text, [50], trials=0, **cube)
     assert curve.energies == pytest.approx([4, linear, 1])
+    bars = plot_target(report).axes[0].patches
+    assert [bar.get_height() * (1 + linear) for bar in bars] == pytest.approx([1, linear])
     assert analyse_target(text, "1+u", **cube).rkhs.finite is False
 
 
@@ -102,6 +107,34 @@ def test_on_the_sphere_only_a_polynomial_has_a_norm_that_is_decided():
     assert norm("sin(x1)").finite is False
     rough = analyse_target("abs(x1)", "exp(u)", dim=3, noise=0.5).rkhs
     assert (rough.finite, rough.at_least) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("target", "kernel", "domain", "finite"),
+    [
+        ("x1*x2 + 1e-15*x3", "1 + u**2", "sphere", None),
+        ("x1**2 + 1e-15*(x1 - x2)**4", "1 + u**2", "sphere", None),
+        ("sin((x1 + x2 + x3)/1e9)", "u", "cube", None),
+        ("sign(x1 + x2 + x3)", "u**3", "cube", True),
+    ],
+)
+def test_a_degree_under_the_rounding_is_not_taken_for_absent(target, kernel, domain, finite):
+    report = analyse_target(target, kernel, domain=domain, dim=3, noise=0.5, error=0.01)
+    assert report.rkhs.finite is finite
+
+
+def test_a_function_of_a_few_linear_forms_is_turned_to_them():
+    total = " + ".join(f"x{k}" for k in range(1, 26))
+
+    def energies(text):
+        return sphere_energies(parse_target(text, on_circle=False), 30).values[:8]
+
+    assert energies(f"abs(({total})/5 - 0.1)") == pytest.approx(energies("abs(x1 - 0.1)"))
+    # x3 is (a + sqrt(24) b)/5 for the unit form a along the total, and a unit b across it.
+    expected = energies("sin(5*x1) * (x1 + sqrt(24)*x2)/5 + pi*x1*5")
+    assert energies(f"sin({total}) * x3 + pi*({total})") == pytest.approx(expected, abs=1e-12)
+    curve = learning_curve("u", f"sign({total})", [20], domain="cube", dim=30, trials=1)
+    assert curve.points[0].measured and (curve.energies, curve.points[0].predicted) == (None, None)
 
 
 def test_on_the_circle_the_coordinates_are_the_cosine_and_the_sine():
@@ -121,6 +154,7 @@ def test_a_target_whose_energies_are_unknown_is_only_measured():
     [
         ("x3", {}, "must have a dim"),
         ("x5", {"dim": 4}, "uses x5"),
+        ("x*y", {"dim": 4}, "written x1, x2"),
         ("x1*theta", {"dim": 4}, "both x1 and theta"),
         ("1/x1", {"dim": 4}, "must be smoother"),
         ("x1 - x1", {"dim": 4}, "zero everywhere"),

@@ -160,7 +160,9 @@ def test_a_tuned_fit_never_sees_the_labels_that_test_it():
 @pytest.mark.cuda
 def test_cuda_gives_the_same_curve():
     cpu, gpu = (
-        data_curve("exp(-dist**2/8) + x1*y1", X, Y, [150], trials=2, device=device).points[0]
+        data_curve(
+            "exp(-dist**2/8) + x1*y1", X, Y > 0, [150], classes=True, trials=2, device=device
+        ).points[0]
         for device in ("cpu", "cuda")
     )
     assert cpu.predicted and vars(gpu) == pytest.approx(vars(cpu), rel=1e-6)

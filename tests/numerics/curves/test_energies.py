@@ -51,12 +51,16 @@ def test_what_the_rule_cannot_resolve_is_not_known(function, count):
     assert not sphere_energies(CoordinateTarget(function, tuple(range(count))), 10).are_known
 
 
+@pytest.mark.parametrize("energies", [cube_energies, sphere_energies])
+def test_too_many_coordinates_are_not_expanded(energies):
+    assert not energies(CoordinateTarget(sum, tuple(range(22))), 30).are_known
+
+
 @pytest.mark.parametrize(
     ("target", "dim", "cause"),
     [
         (CoordinateTarget(lambda x: np.log(x[0]), (2,)), 3, "is nan at x3 = -"),
         (MIXED, 2, "uses x3"),
-        (CoordinateTarget(sum, tuple(range(22))), 30, "coordinates, the limit"),
     ],
 )
 @pytest.mark.parametrize("energies", [cube_energies, sphere_energies])
