@@ -1,23 +1,22 @@
 """The exact form of a kernel object, between unit vectors."""
 
-import math
-from fractions import Fraction
 from typing import Any
 
 import sympy as sp
+from torch import Tensor
 
 from checks.errors import is_refusal
+from checks.formulas.coordinates import DISTANCE, PRODUCT, PairFormula
 from checks.formulas.profile import Profile
 from numerics import kernels, networks
 from numerics.kernels.sphere import OnSphere
 from numerics.networks.kernel import NetworkKernel
 from theory.networks import Activation, Dense, Residual, Serial
 from theory.networks.activations import q
+from theory.networks.constants import exact_number
 from theory.networks.hermite import Analytic
 from theory.networks.kernels import network_formula, nngp
 from theory.symbols import u
-
-_LARGEST_DENOMINATOR = 10**6
 
 
 class _NoExactForm(Exception):
@@ -25,16 +24,24 @@ class _NoExactForm(Exception):
 
 
 def _number(value: Any) -> sp.Expr:
-    """The fraction that a float was rounded from, or else the decimal that it prints as."""
-    simple = Fraction(float(value)).limit_denominator(_LARGEST_DENOMINATOR)
-    return sp.Rational(simple if float(simple) == float(value) else repr(float(value)))
+    """Of a float, or of a tensor that is being tuned."""
+    return exact_number(_plain(value), "a kernel's parameter")
 
 
-def _deviation(value: Any) -> sp.Expr:
-    """Likewise where only the square matters, which may be the simple one, as with sqrt(2)."""
-    size = abs(float(value))
-    square = (Fraction(size) ** 2).limit_denominator(_LARGEST_DENOMINATOR)
-    return sp.sqrt(sp.Rational(square)) if math.sqrt(square) == size else _number(size)
+def _plain(value: Any) -> float:
+    return float(value.detach() if isinstance(value, Tensor) else value)
+
+
+def _deviation(value: Any) -> float:
+    """Only its square matters."""
+    return abs(_plain(value))
+
+
+def _of_pairs(formula: PairFormula) -> sp.Expr:
+    expression = formula.expression.xreplace({DISTANCE: sp.sqrt(2) * sp.sqrt(1 - u), PRODUCT: u})
+    if expression.free_symbols - {u}:
+        raise _NoExactForm
+    return expression
 
 
 def _activation(layer: networks.Activation) -> Activation:
@@ -94,6 +101,8 @@ def _form(kernel: Any, dim: int) -> sp.Expr:
             return sp.exp(-_number(kernel.c) * sp.sqrt(1 - u))
         case kernels.AngleKernel if isinstance(kernel.function, Profile):
             return kernel.function.formula
+        case kernels.FunctionKernel if isinstance(kernel.function, PairFormula):
+            return _of_pairs(kernel.function)
         case kernels.Sum:
             return _form(kernel.first, dim) + _form(kernel.second, dim)
         case kernels.Product:

@@ -17,7 +17,15 @@ def _shown(ball: arb | None, otherwise: str) -> str:
         return "infinite"
     if ball.is_exact() or ball.rel_accuracy_bits() > 4 * _DIGITS:
         return f"{float(ball):.{_DIGITS}g}"
-    return f"{float(ball):.6g} +/- {float(ball.rad()):.2g}"
+    return str(ball.str(_DIGITS, more=True)).strip("[]")
+
+
+def _chi(ball: arb | None) -> str:
+    """The phase turns on which side of 1 it is, which ten digits may not show."""
+    shown = _shown(ball, "not given")
+    if ball is None or shown != "1" or ball.contains(1):
+        return shown
+    return f"1 {'+' if ball > 1 else '-'} {float(abs(ball - 1)):.2g}"
 
 
 def _edge(report: PhaseReport) -> str:
@@ -41,7 +49,7 @@ def phase_lines(report: PhaseReport) -> Iterator[str]:
     rows = {
         "fixed variance": _shown(found.variance, ""),
         "fixed correlation": _shown(found.correlation, lost),
-        "chi": _shown(found.chi, "not given"),
+        "chi": _chi(found.chi),
         "depth scale": _shown(found.depth_scale, "not given"),
         "edge of chaos": _edge(report),
     }

@@ -10,6 +10,7 @@ from theory.arccosine.angle_series import AngleSeries, phi
 from theory.arccosine.antipodal import antipodal, antipodal_gain
 from theory.arccosine.kernels import k0, k1
 from theory.derivation import Derivation
+from theory.networks.layers import relu_layer
 from theory.symbols import D, t
 
 
@@ -72,9 +73,10 @@ def _at_one(steps: Derivation, bias: bool) -> None:
         angle.subs(D, D + 1),
         "F(a_D) is the first hypothesis at depth D + 1, with D a free symbol.",
     )
+    layer = relu_layer(lambda _: 1 - angle / sp.pi, lambda _: sp.cos(following))
     steps.checked(
         "T_(D+1)",
-        _jet(tangent * (1 - angle / sp.pi) + sp.cos(following), 2),
+        _jet(layer(sp.cos(angle), tangent)[1], 2),
         tangent.subs(D, D + 1),
         "T_D (1 - a_D/pi) + cos(a_(D+1)) is the second. So both hold at every depth.",
     )
@@ -109,7 +111,7 @@ def _at_minus_one(steps: Derivation, bias: bool) -> None:
     steps.checked("e_(l+1)", e * k1(s).diff(s), e * k0(s), "The chain rule, on S_(l+1) = k1(S_l).")
     steps.checked(
         "c_(l+1)",
-        (tangent * k0(covariance) + k1(covariance)).diff(phi).subs(phi, 0),
+        relu_layer(k0, k1)(covariance, tangent)[1].diff(phi).subs(phi, 0),
         c * k0(s),
         "The slope of T_l k0(S_l) + k1(S_l) takes the same factor.",
     )

@@ -26,8 +26,8 @@ from theory.harmonics import gegenbauer
 from theory.harmonics.cube import krawtchouk_weights
 from theory.harmonics.formulas import monomial_eigenvalue, multiplicity
 from theory.harmonics.quadrature import Integrand, Panel, cosine, panels
+from theory.harmonics.resolution import finest_bits, useful_bits
 from theory.harmonics.singularities import varies
-from theory.networks.hermite import RESOLUTION
 from theory.networks.kernels import Layered
 from theory.symbols import u
 
@@ -78,7 +78,7 @@ def sphere_enclosures(
                 bits + accuracy + 12,
                 accuracy,
                 most_bits,
-                _resolution(formula),
+                useful_bits(formula, dim),
             )
     return [found[degree] for degree in degrees]
 
@@ -88,7 +88,7 @@ def cube_enclosures(formula: sp.Expr, dim: int, degrees: Sequence[int]) -> list[
     found = {k: arb(0) for k in degrees if _vanishes(parity_part(formula, k % 2), k)}
     rest = sorted(set(degrees) - found.keys()) or [0]  # the sum also checks the formula's values
     enclose = partial(_sum_on_cube, formula, dim)
-    most_bits = min(MAX_BITS, 128 + dim + _resolution(formula))
+    most_bits = min(MAX_BITS, 128 + dim + finest_bits(formula))
     found = _refined(enclose, rest, 128 + dim, ACCURACY, most_bits) | found
     return [found[degree] for degree in degrees]
 
@@ -163,12 +163,6 @@ def _evaluation_cost(formula: sp.Expr) -> int:
     return 4 * sp.count_ops(formula) + 30 * layer_count(formula) + extra + 10
 
 
-def _resolution(formula: sp.Expr) -> float:
-    """The bits past which more precision gains nothing: a Hermite series is cut short."""
-    nodes = formula.atoms(Layered)
-    return RESOLUTION if any(node.blueprint.is_expanded for node in nodes) else math.inf
-
-
 def _spend(work: float, limit: float = MAX_WORK) -> None:
     if work > limit:
         raise WorkLimitError(
@@ -199,7 +193,7 @@ def _require_bounded(formula: sp.Expr) -> None:
 
 def _part_function(formula: sp.Expr, parity: int) -> Callable[[Ball], Ball]:
     part = parity_part(formula, parity)
-    if _is_simpler(part, formula):
+    if part == formula or _is_simpler(part, formula):
         return ball_function(part)
     function, sign = ball_function(formula), (-1) ** parity
     return lambda x: (function(x) + sign * function(-x)) / 2
@@ -248,7 +242,10 @@ def _integrate(
         with ctx.workprec(max(precision, panel.precision)):
             nodes += [(angle, weight * part(cosine(angle))) for angle, weight in panel.nodes()]
     with ctx.workprec(precision):
-        error = arb(0, sum(panel.error for panel in rule))
+        # Either route cancels, and would magnify the values' own errors. |P_k| <= 1 bounds them.
+        noise = sum(term.rad() * angle.sin() ** (dim - 2) for angle, term in nodes)
+        nodes = [(angle, term.mid() if term.is_finite() else term) for angle, term in nodes]
+        error = arb(0, sum(panel.error for panel in rule) + noise)
         area = (arb(dim) / 2).gamma() / (arb.pi().sqrt() * (arb(dim - 1) / 2).gamma())
         values = [2 * area * (total + error) for total in route(nodes, dim, degrees)]
     if not all(value.is_finite() for value in values):

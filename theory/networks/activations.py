@@ -87,16 +87,19 @@ def _gelu() -> Definition:
     return Definition(moment, Degrees(ENDLESS, 1))
 
 
+_ODD = Degrees(odd=ENDLESS)
 # On |Im z| <= 3/2, |cosh z| >= cos(3/2) > 1/15.
-_TANH = Analytic(lambda z: z.tanh(), lambda z: z.sech() ** 2, strip=arb(1.5), bound=arb(225))
+_TANH = Analytic(
+    lambda z: z.tanh(), lambda z: z.sech() ** 2, strip=arb(1.5), bound=arb(225), degrees=_ODD
+)
 # With w = z/2 = x + iy the slope is (1 + tanh w + w sech(w)**2)/2, and |cosh w| >= cosh(x)/15.
 _SILU = Analytic(
     lambda z: z / 2 * (1 + (z / 2).tanh()),
     lambda z: (1 + (z / 2).tanh() + z / 2 * (z / 2).sech() ** 2) / 2,
     strip=arb(3),
     bound=arb(300),
+    degrees=Degrees(ENDLESS, 1),
 )
-_ODD = Degrees(odd=ENDLESS)
 
 DEFINITIONS: dict[str, Callable[..., Definition]] = {
     "abs": lambda: _leaky_relu(sp.S.NegativeOne),
@@ -104,7 +107,7 @@ DEFINITIONS: dict[str, Callable[..., Definition]] = {
     "gelu": _gelu,
     "leaky_relu": _leaky_relu,
     "relu": _relu,
-    "silu": lambda: Definition(_SILU, Degrees(ENDLESS, 1)),
+    "silu": lambda: Definition(_SILU, _SILU.degrees),
     "sin": lambda: Definition(sp.exp(-q) * sp.sinh(q * u), _ODD),
-    "tanh": lambda: Definition(_TANH, _ODD),
+    "tanh": lambda: Definition(_TANH, _TANH.degrees),
 }

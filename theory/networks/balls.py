@@ -41,6 +41,8 @@ def _quickly(polynomial: arb_poly) -> Callable[[arb], arb]:
 
     def in_square(terms: list[arb]) -> Callable[[arb], arb]:
         whole, heads = arb_poly(terms), []
+        if whole.length() < 2:
+            return whole
         for length in range(1, len(terms), 32):
             rest = sum(map(abs, terms[length:]), negligible.rad() / 2)
             reach = (negligible.rad() / rest).root(length).lower()
@@ -87,8 +89,9 @@ class Balls(Numbers):
         total = series.mean_square
 
         def bend(c: arb, sloped: bool) -> tuple[arb, arb | None]:
-            bent = (value(c) + series.remainder(0)) / total
-            return bent, (slope(c) + series.remainder(1)) / total if sloped else None
+            c = c.max(-_ONE).min(_ONE)  # where the true correlation is, and the series converges
+            bent = (value(c) + series.remainder_at(0, c)) / total
+            return bent, (slope(c) + series.remainder_at(1, c)) / total if sloped else None
 
         return Dual(total, bend)
 

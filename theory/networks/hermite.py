@@ -8,19 +8,31 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import acb, arb, arb_mat, arb_poly, ctx
 
+from theory.networks.degrees import Degrees
+
 RESOLUTION = 110  # bits: no more terms are kept than this needs
 _TERMS = 1024
-_NODES_PER_UNIT, _REACH = 16, 18  # of the trapezoidal rule
 PRECISION = 160
-_LEAST_ACCURACY = 1e-6
+_LEAST_ACCURACY = 1e-4
 
 
 class VarianceError(ValueError):
     """The variance is so large that the series converges too slowly."""
+
+
+class _Grid(NamedTuple):
+    """Of the trapezoidal rule: its nodes in a unit, and the units that they reach."""
+
+    density: int
+    reach: int
+
+
+_WIDE, _FINE = _Grid(16, 18), _Grid(32, 14)
+_FINE_FROM = 4  # the variance from which aliasing matters more than the tails
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +40,14 @@ class Analytic:
     """A function of balls whose `slope` is at most `bound` wherever |Im z| <= `strip`.
 
     f(x)**2 + f(-x)**2 must increase with |x|, and f must have no singularity but poles.
+    `degrees` are those of its Hermite series.
     """
 
     function: Callable[[Any], Any]
     slope: Callable[[Any], Any]
     strip: arb
     bound: arb
+    degrees: Degrees
 
     def mean_square(self, variance: arb, order: int = 0) -> arb:
         """Of the function (order 0) or its slope (order 1), by quadrature: for any variance."""
@@ -53,25 +67,25 @@ class Analytic:
 
 
 @cache
-def _rule() -> tuple[list[arb], list[arb], tuple[arb_mat, arb_mat]]:
+def _rule(grid: _Grid) -> tuple[list[arb], list[arb], tuple[arb_mat, arb_mat]]:
     """The nodes from 0 on, their weights, and the even and the odd h_n there."""
-    nodes = [arb(j) / _NODES_PER_UNIT for j in range(_REACH * _NODES_PER_UNIT + 1)]
-    with ctx.workprec(PRECISION + 2 * _REACH * math.isqrt(_TERMS)):  # the recurrence inflates
+    nodes = [arb(j) / grid.density for j in range(grid.reach * grid.density + 1)]
+    with ctx.workprec(PRECISION + 2 * grid.reach * math.isqrt(_TERMS)):  # the recurrence inflates
         rows = [arb_mat([[1] * len(nodes)]), arb_mat([nodes])]
         for n in range(1, _TERMS - 1):
             raised = arb_mat([[x * h for x, h in zip(nodes, rows[-1].entries(), strict=True)]])
             rows.append((raised - rows[-2] * arb(n).sqrt()) * arb(n + 1).rsqrt())
     with ctx.workprec(PRECISION):
-        weights = [(-x * x / 2).exp() / (2 * arb.pi()).sqrt() / _NODES_PER_UNIT for x in nodes]
+        weights = [(-x * x / 2).exp() / (2 * arb.pi()).sqrt() / grid.density for x in nodes]
         weights[0] /= 2
         even, odd = (arb_mat([(row * 1).entries() for row in rows[p::2]]) for p in (0, 1))
     return nodes, weights, (even, odd)
 
 
-def _quadrature_error(bound: arb, strip: arb, degree: int) -> arb:
+def _quadrature_error(grid: _Grid, bound: arb, strip: arb, degree: int) -> arb:
     on_line = bound * (strip * (strip / 2 + arb(degree).sqrt())).exp()
-    aliased = 2 * on_line / (2 * arb.pi() * strip * _NODES_PER_UNIT).expm1()
-    return arb(0, (aliased + 2 * bound * (arb(_REACH) / 2).erfc()).upper())
+    aliased = 2 * on_line / (2 * arb.pi() * strip * grid.density).expm1()
+    return arb(0, (aliased + 2 * bound * (arb(grid.reach) / 2).erfc()).upper())
 
 
 class Expansion:
@@ -103,6 +117,10 @@ class Expansion:
             self._remainders[order] = arb(0, self._beyond(self._count, order))
         return self._remainders[order]
 
+    def remainder_at(self, order: int, cosine: arb) -> arb:
+        """Likewise at one point: none of those terms is negative, or of a low degree."""
+        return self.remainder(order) * cosine.abs_upper().min(1) ** (self._count - order)
+
     def _sharpen(self) -> None:
         """Parseval's identity gives the first two remainders at u = 1, where they are largest."""
         totals = self.mean_square, self._variance * self._activation.mean_square(self._variance, 1)
@@ -122,7 +140,8 @@ class Expansion:
     def _coefficients(self) -> list[arb]:
         """From the slope's, which is bounded: a_(n+1) = s E[f'(s z) h_n(z)] / sqrt(n + 1)."""
         activation, scale = self._activation, self._variance.sqrt()
-        nodes, weights, tables = _rule()
+        grid = _FINE if self._variance > _FINE_FROM else _WIDE
+        nodes, weights, tables = _rule(grid)
         strip = (activation.strip / scale).min(2).lower()
 
         def folded(function: Callable[[arb], arb], sign: int) -> list[arb]:
@@ -134,9 +153,11 @@ class Expansion:
             for table, sign in zip(tables, (1, -1), strict=True)
         ]
         growth = abs(activation.function(arb(0))) + activation.bound * scale * (1 + strip)
-        mean = sum(folded(activation.function, 1)) + _quadrature_error(growth, strip, 0)
+        mean = sum(folded(activation.function, 1)) + _quadrature_error(grid, growth, strip, 0)
         slopes = (
-            sums[n % 2][n // 2, 0] + _quadrature_error(activation.bound, strip, n)
+            sums[n % 2][n // 2, 0] + _quadrature_error(grid, activation.bound, strip, n)
             for n in range(self._count - 1)
         )
-        return [mean, *(scale * b * arb(n + 1).rsqrt() for n, b in enumerate(slopes))]
+        found = [mean, *(scale * b * arb(n + 1).rsqrt() for n, b in enumerate(slopes))]
+        present = activation.degrees.of_parity
+        return [a if n <= present(n % 2) else arb(0) for n, a in enumerate(found)]

@@ -15,28 +15,12 @@ from typing import Any
 import sympy as sp
 
 from theory.networks.activations import DEFINITIONS, Definition
+from theory.networks.constants import deviation, exact_number, unsigned_number
 from theory.networks.numbers import Numbers, Value, WithArcs
 
 # From a correlation and a tangent kernel, which is None if it is not wanted, to the next two.
 Transfer = Callable[[Value, Value], tuple[Value, Value]]
 _INVERSE = sp.S.NegativeOne
-
-
-def exact_number(value: Any, name: str) -> sp.Expr:
-    """A real number in SymPy. A float is read as the decimal that it prints as."""
-    number = None
-    if not isinstance(value, str | bool):
-        number = value if isinstance(value, sp.Basic) else sp.sympify(value, strict=False)
-    if not (isinstance(number, sp.Expr) and number.is_number and number.is_real):
-        raise ValueError(f"{name} must be a finite real number, not {value!r}")
-    return number.xreplace({x: sp.Rational(repr(float(x))) for x in number.atoms(sp.Float)})
-
-
-def unsigned_number(value: Any, name: str, *, positive: bool = False) -> sp.Expr:
-    number = exact_number(value, name)
-    if not (number.is_positive or (number == 0 and not positive)):
-        raise ValueError(f"{name} must be {'positive' if positive else 'at least 0'}, not {value}")
-    return number
 
 
 @dataclass(frozen=True, init=False)
@@ -55,8 +39,8 @@ class Dense:
     def __init__(
         self, weight_std: Any = 1, bias_std: Any = 0, weight_rate: Any = None, bias_rate: Any = None
     ) -> None:
-        weight = unsigned_number(weight_std, "weight_std", positive=True) ** 2
-        bias = unsigned_number(bias_std, "bias_std") ** 2
+        weight = deviation(weight_std, "weight_std", positive=True) ** 2
+        bias = deviation(bias_std, "bias_std") ** 2
         vars(self).update(
             weight_variance=weight,
             bias_variance=bias,
@@ -211,7 +195,7 @@ class Residual:
         branch = Serial(*layers)
         if not any(isinstance(layer, Dense) for layer in branch.layers):
             raise ValueError("a residual branch must hold a Dense layer")
-        scale = unsigned_number(scale, "a residual branch's scale", positive=True)
+        scale = deviation(scale, "a residual branch's scale", positive=True)
         vars(self).update(branch=branch, scale=scale)
 
     def __repr__(self) -> str:

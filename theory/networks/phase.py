@@ -5,7 +5,6 @@ variances move steadily to a fixed point or away. There chi = weight_std**2 E[f'
 by which a layer stretches the squared distance between two close inputs.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -16,13 +15,13 @@ from theory.endpoints.balls import constant_ball
 from theory.networks.activations import Definition
 from theory.networks.balls import Balls
 from theory.networks.hermite import Analytic, VarianceError
-from theory.networks.layers import Activation, Dense, unsigned_number
+from theory.networks.layers import Activation, Dense
+from theory.networks.roots import WIDTH, first_root, root_between
 from theory.symbols import u
 
-PRECISION = 128
-SMALLEST, LARGEST = 1e-18, 1e18  # a variance that passes these is taken to go on to 0 or infinity
-_LIMITS = 1e-6, 1e6  # of a standard deviation that is not 0
-_WIDTH = 2.0**-56  # to which a root is enclosed, relative to its size
+PRECISION = 160
+_LIMITS = 1e-6, 1e3  # of a standard deviation that is not 0
+_RESOLVED = 1e-15  # a ball around chi that holds 1 must be this narrow to be called the edge
 _BALLS = Balls(constant_ball)
 _INFINITY = arb("inf")
 
@@ -68,46 +67,8 @@ def _gain(definition: Definition) -> sp.Expr | None:
     return definition.mean_squares[1] if definition.is_homogeneous else None
 
 
-def _root(function: Callable[[arb], arb], low: arb, high: arb) -> arb:
-    """A ball around a zero between two points with opposite signs, by the Illinois method."""
-    (a, at_a), (b, at_b) = ((x, function(x)) for x in (low, high))
-    while abs(a - b) > _WIDTH * abs(a + b):
-        x = (b - at_b.mid() * (b - a) / (at_b.mid() - at_a.mid())).mid()
-        if not (x - a) * (x - b) < 0:
-            x = ((a + b) / 2).mid()
-        value = function(x)
-        if value.contains(0):
-            reach = _WIDTH * abs(x)
-            while reach < abs(a - b) and not function(x - reach) * function(x + reach) < 0:
-                reach *= 16
-            return a.union(b).intersection(x + arb(0, reach.upper()))
-        a, at_a = (b, at_b) if value * at_b < 0 else (a, at_a / 2)
-        b, at_b = x, value
-    return a.union(b)
-
-
-def _first_root(gap: Callable[[arb], arb], start: arb) -> arb:
-    """The first zero of `gap` from `start` in the direction of its sign; else 0 or infinity.
-
-    The steps shrink with the root of the gap, so as not to pass over two zeros that lie close.
-    """
-    here, value = start.mid(), gap(start.mid())
-    if value.contains(0):
-        return _root(gap, here * (1 - 2.0**-40), here * (1 + 2.0**-40))
-    rising = value > 0
-    while SMALLEST < here < LARGEST:
-        share = float(abs(value) / here)
-        factor = 1 + min(share**0.5, 3) if 1e-2 < here < 1e2 else 4
-        last, here = here, (here * factor if rising else here / factor).mid()
-        while (value := gap(here)).contains(0) and SMALLEST < here < LARGEST:
-            here = (here * 2 if rising else here / 2).mid()
-        if value < 0 if rising else value > 0:
-            return _root(gap, last, here)
-    return _INFINITY if rising else arb(0)
-
-
 def _limit_variance(activation: Activation, weight: arb, bias: arb) -> arb:
-    return _first_root(lambda x: weight * mean_square(activation, x) + bias - x, weight + bias)
+    return first_root(lambda x: weight * mean_square(activation, x) + bias - x, weight + bias)
 
 
 def _correlation(activation: Activation, variance: arb, share: arb) -> tuple[arb, arb]:
@@ -124,13 +85,15 @@ def _correlation(activation: Activation, variance: arb, share: arb) -> tuple[arb
     if share == 1 and activation.definition.degrees.even < 0:  # an odd activation, and no bias
         return low, bend(low, True)[1]
     high = arb(0.5)
-    while not gap(high) < 0 and high < 1 - _WIDTH:
+    while not gap(high) < 0 and high < 1 - WIDTH:
         low, high = high if gap(high) > 0 else low, (1 + high) / 2
-    root = _root(gap, low, high) if gap(high) < 0 and gap(low) > 0 else low.union(arb(1))
+    root = root_between(gap, low, high) if gap(high) < 0 and gap(low) > 0 else low.union(arb(1))
     return root, share * bend(root, True)[1]
 
 
 def _kind(excess: arb | sp.Expr) -> Any:
+    if isinstance(excess, arb) and excess.contains(0) and not excess.rad() < _RESOLVED:
+        raise ValueError("chi could not be told from 1 at this weight_std and bias_std")
     return "ordered" if excess < 0 else "chaotic" if excess > 0 else "edge of chaos"
 
 
@@ -199,9 +162,7 @@ def edge_of_chaos(activation: str | Activation, bias_std: Any = 0) -> Edge | Non
     1.76
     """
     activation = _activation(activation)
-    exact_bias = _require_moderate(
-        unsigned_number(bias_std, "bias_std") ** 2, "a bias_std other than 0"
-    )
+    exact_bias = _require_moderate(Dense(1, bias_std).bias_variance, "a bias_std other than 0")
     with ctx.workprec(PRECISION):
         bias = constant_ball(exact_bias)
         if (gain := _gain(activation.definition)) is not None:
@@ -212,7 +173,7 @@ def edge_of_chaos(activation: str | Activation, bias_std: Any = 0) -> Edge | Non
             """The bias, less the one that fixes x when chi is 1 there."""
             return bias - x + mean_square(activation, x) / mean_square(activation, x, 1)
 
-        variance = _first_root(gap, 1 + bias) if exact_bias else arb(0)
+        variance = first_root(gap, 1 + bias) if exact_bias else arb(0)
         if not variance.is_finite() or (slope := mean_square(activation, variance, 1)).is_zero():
             return None
         reached = _limit_variance(activation, 1 / slope, bias).overlaps(variance)
