@@ -10,9 +10,11 @@ import sympy as sp
 
 from checks.errors import InputError, refusals, suggest
 from checks.formulas.formula import parse_formula
+from theory.endpoints.functions import entry
 from theory.endpoints.kernels import K0, K1, NetworkKernel, Step, layer_count
 from theory.networks import Activation, Dense, Serial, mlp
-from theory.networks.kernels import network_formula
+from theory.networks.constants import exact_number
+from theory.networks.kernels import Blueprint, network_formula
 from theory.symbols import u
 
 if TYPE_CHECKING:
@@ -105,7 +107,26 @@ def parse_kernel(text: str, parameters: Parameters | None = None) -> KernelFormu
     `k1(x)` and the usual functions. `parameters` gives values to other names.
     """
     values = parameter_values(parameters or {}, {"u", *_CALLS})
-    expression = parse_formula(text, values | {"u": u}, _CALLS)
+    return _checked(text, parse_formula(text, values | {"u": u}, _CALLS))
+
+
+def _from_sympy(expression: sp.Expr, parameters: Parameters | None) -> KernelFormula:
+    """Symbols go by their names, so that the caller's own `u` will do."""
+    values = parameter_values(parameters or {}, {"u"}) | {"u": u}
+    text = textwrap.shorten(str(expression), _LONGEST_NAME)
+    for name in sorted({symbol.name for symbol in expression.free_symbols} - values.keys()):
+        raise InputError(f"a kernel must be a formula in u, and the name {name!r} has no value")
+    exact = {symbol: values[symbol.name] for symbol in expression.free_symbols}
+    exact |= {x: exact_number(x, "a number in a kernel") for x in expression.atoms(sp.Float)}
+    expression = expression.xreplace(exact)
+    for node in sp.preorder_traversal(expression):
+        known = isinstance(node, sp.Pow | Blueprint) or node == u or entry(node)
+        if not (known or (node.is_Atom and node.is_real)):
+            raise InputError(f"a kernel must not hold {str(node)[:60]}")
+    return _checked(text, expression)
+
+
+def _checked(text: str, expression: sp.Expr) -> KernelFormula:
     expression = expression.replace(
         lambda node: isinstance(node, NetworkKernel) and node.depth == 1,
         lambda node: node.written_out(),
@@ -116,11 +137,15 @@ def parse_kernel(text: str, parameters: Parameters | None = None) -> KernelFormu
 
 
 def resolve_kernel(kernel: Any, dim: int, parameters: Parameters | None = None) -> KernelFormula:
-    """A formula, a `Kernel` or a callable of two sets of rows, on the unit sphere of R^dim."""
+    """Text, a SymPy formula, a `Kernel` or a callable of two sets of rows, on a unit sphere."""
     if isinstance(kernel, KernelFormula):
         return kernel
     if isinstance(kernel, str):
         return parse_kernel(kernel, parameters)
+    if isinstance(kernel, sp.Expr):
+        return _from_sympy(kernel, parameters)
+    if isinstance(kernel, Serial):
+        raise InputError("the kernel must be ntk(network) or nngp(network), not the network itself")
     if parameters:
         raise InputError("parameters must go with a formula; a kernel object holds its own")
     from checks.formulas.objects import exact_form  # torch takes seconds to import

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from checks.errors import InputError, refusals
+from checks.inputs.coordinates import kernel_on_sphere
 from checks.inputs.domains import checked_dimension
 from checks.inputs.kernels import KernelFormula, Parameters, resolve_kernel
 from checks.tools.spectrum import as_decimals
@@ -104,9 +105,10 @@ def _dimension(dim: int | sp.Symbol) -> int | sp.Symbol:
 
 
 def _resolved(kernel: Any, dim: int | sp.Symbol, parameters: Parameters | None) -> KernelFormula:
+    resolve = kernel_on_sphere if isinstance(kernel, str) else resolve_kernel
     if isinstance(dim, int):
-        return resolve_kernel(kernel, dim, parameters)
-    one, other = (resolve_kernel(kernel, size, parameters) for size in (3, 4))
+        return resolve(kernel, dim, parameters)
+    one, other = (resolve(kernel, size, parameters) for size in (3, 4))
     if one.expression is None:
         raise InputError("dim must be a number for a kernel that has no exact form")
     if one.expression != other.expression:
@@ -157,12 +159,10 @@ def compare_rkhs(
     True
     """
     dim = _dimension(dim)
-    mixed = isinstance(first, str) != isinstance(second, str)
+    written = [isinstance(kernel, str | sp.Expr) for kernel in (first, second)]
     one, other = (
-        _resolved(
-            kernel, dim, None if mixed and not isinstance(kernel, str) else parameters
-        ).expression
-        for kernel in (first, second)
+        _resolved(kernel, dim, parameters if is_formula or not any(written) else None).expression
+        for kernel, is_formula in zip((first, second), written, strict=True)
     )
     if one is None or other is None:
         name = "first" if one is None else "second"

@@ -103,11 +103,15 @@ def _parity_law(formula: sp.Expr, parity: int, dim: int | sp.Symbol) -> ParityLa
         part = parity_part(formula, parity) if attempt else formula
         try:
             amplitudes, order = _amplitudes(part, parity, length)
+            leading = next(((nu, a) for nu, a in amplitudes if nu < order and a.sign()), None)
         except CancellationError:
             continue
-        for nu, amplitude in amplitudes:
-            if nu < order and amplitude.sign():
-                return _power_law(nu, amplitude, dim)
+        except UndecidedError:
+            if attempt:
+                raise
+            continue  # the two ends may cancel in the symbolic part
+        if leading:
+            return _power_law(*leading, dim)
         if order == math.inf:
             return ParityLaw("zero" if _ends(formula, parity) else "faster-than-power")
     raise UndecidedError(
@@ -118,7 +122,7 @@ def _parity_law(formula: sp.Expr, parity: int, dim: int | sp.Symbol) -> ParityLa
 
 
 def _ends(formula: sp.Expr, parity: int) -> bool:
-    if degrees := top_degrees(formula):
+    if degrees := top_degrees(formula) or top_degrees(parity_part(formula, parity)):
         return degrees.of_parity(parity) < ENDLESS
     return is_polynomial(parity_part(formula, parity))
 

@@ -9,7 +9,7 @@ import sympy as sp
 
 from theory.harmonics.formulas import monomial_eigenvalue
 from theory.networks.activations import ArcCosine
-from theory.networks.layers import Serial
+from theory.networks.layers import Serial, require_network
 from theory.networks.numbers import Numbers
 from theory.symbols import d, k, u
 
@@ -119,6 +119,7 @@ def eigenvalue(
     >>> eigenvalue(mlp(2), dim=2, degree=0)
     6/pi**2
     """
+    require_network(network)
     dim, degree = _whole(dim, "dim", 2), _whole(degree, "a degree", 0)
     if len(list(network.activations())) > 1:
         raise ValueError(_NO_CLOSED_FORM)

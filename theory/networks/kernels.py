@@ -15,7 +15,7 @@ from theory.endpoints.kernels import NetworkKernel, Nngp, Ntk
 from theory.networks.activations import Definition
 from theory.networks.degrees import ABSENT, CONSTANT, LINEAR, Degrees
 from theory.networks.hermite import Analytic
-from theory.networks.layers import RELU, Dense, Serial
+from theory.networks.layers import RELU, Dense, Serial, require_network
 from theory.networks.numbers import Numbers, TopDegrees, WithArcs
 from theory.symbols import u
 
@@ -150,9 +150,7 @@ def _as_preset(network: Serial, tangent: bool) -> sp.Expr | None:
 
 def network_formula(network: Serial, tangent: bool, label: str = "") -> sp.Expr:
     """The tangent kernel, or the covariance. It prints as `label`, if that is given."""
-    if not isinstance(network, Serial):
-        raise ValueError(f"a network must be a theory.networks.Serial, not {network!r}")
-    network.require_valid()
+    require_network(network)
     if (preset := _as_preset(network, tangent)) is not None:
         return preset
     if not any(network.activations()):

@@ -215,6 +215,12 @@ class Residual:
         return variance + branch, step
 
 
+def require_network(network: Any) -> None:
+    if not isinstance(network, Serial):
+        raise ValueError(f"a network must be a theory.networks.Serial, not {network!r}")
+    network.require_valid()
+
+
 RELU = Activation("relu")
 
 

@@ -11,7 +11,7 @@ from theory.networks.activations import Definition
 from theory.networks.balls import BITS_LOST_IN_A_LAYER, require_moderate
 from theory.networks.hermite import Analytic, Expansion
 from theory.networks.kernels import Blueprint
-from theory.networks.layers import Serial
+from theory.networks.layers import Serial, require_network
 from theory.networks.numbers import Dual, Numbers, Value
 
 MAX_COUNT = 1_000
@@ -30,8 +30,8 @@ class _OnTaylorSeries(Numbers):
         return (base.log() * exponent.p / exponent.q).exp()
 
     def apply(self, function: type, argument: Value) -> Value:
-        if function is sp.sinh:  # which flint's series lack
-            return (argument.exp() - (-argument).exp()) / 2
+        if function in (sp.sinh, sp.cosh):  # which flint's series lack
+            return (argument.exp() + (-argument).exp() * (1 if function is sp.cosh else -1)) / 2
         return getattr(argument, function.__name__)()
 
     def arc(self, order: int, cosine: arb_series) -> arb_series:
@@ -45,7 +45,8 @@ class _OnTaylorSeries(Numbers):
         series = Expansion(name, activation, variance)
 
         def composed(polynomial: arb_poly, order: int, c: arb_series) -> arb_series:
-            kept = reduce(lambda total, a: total * c + a, reversed(polynomial.coeffs()), 0 * c)
+            shifted = polynomial(arb_poly([c[0], 1])).coeffs()[: ctx.cap]
+            kept = arb_series(shifted)(arb_series([0, *c.coeffs()[1:]]))
             return (kept + arb_series([series.remainder(order)] * ctx.cap)) / series.mean_square
 
         value, slope = series.polynomial, series.polynomial.derivative()
@@ -71,10 +72,11 @@ def taylor_coefficients(network: Serial, count: int, *, tangent: bool = True) ->
     """
     if isinstance(count, bool) or not isinstance(count, int) or not 1 <= count <= MAX_COUNT:
         raise ValueError(f"count must be a whole number from 1 to {MAX_COUNT:,}, not {count!r}")
+    require_network(network)
     blueprint, cap = Blueprint(network, tangent), ctx.cap
     wanted = [j for j in range(count) if j <= blueprint.degrees.of_parity(j % 2)]
     try:
-        ctx.cap = count
+        ctx.cap = max(2, count)  # flint composes no shorter series
         for precision in _PRECISIONS:
             with ctx.workprec(precision + BITS_LOST_IN_A_LAYER * len(blueprint.definitions)):
                 series = network.kernel(tangent, _OnTaylorSeries())(arb_series([0, 1]))
