@@ -23,6 +23,11 @@ class _NoExactForm(Exception):
     pass
 
 
+def _is_built_in(value: Any, kind: type) -> bool:
+    """The library's own subclasses only add checks; a user's may be another function."""
+    return isinstance(value, kind) and type(value).__module__.startswith("numerics.")
+
+
 def _number(value: Any) -> sp.Expr:
     """Of a float, or of a tensor that is being tuned."""
     return exact_number(_plain(value), "a kernel's parameter")
@@ -55,17 +60,17 @@ def _activation(layer: networks.Activation) -> Activation:
 
 
 def _layer(layer: Any) -> Dense | Activation | Residual | Serial:
+    if _is_built_in(layer, networks.Residual):
+        scale = _deviation(layer.scale)
+        return Residual(*map(_layer, layer.layers), scale=scale) if scale else Serial()
+    if _is_built_in(layer, networks.Serial):
+        return Serial(*map(_layer, layer.layers))
     match type(layer):
         case networks.Dense:
             rates = (x if x is None else _number(x) for x in (layer.weight_rate, layer.bias_rate))
             return Dense(_deviation(layer.weight_std), _deviation(layer.bias_std), *rates)
         case networks.Activation:
             return _activation(layer)
-        case networks.Serial:
-            return Serial(*map(_layer, layer.layers))
-        case networks.Residual:
-            scale = _deviation(layer.scale)
-            return Residual(*map(_layer, layer.layers), scale=scale) if scale else Serial()
     raise _NoExactForm
 
 
@@ -111,7 +116,7 @@ def _form(kernel: Any, dim: int) -> sp.Expr:
             return _number(kernel.factor) * _form(kernel.kernel, dim)
         case kernels.Constant:
             return _number(kernel.value)
-    if type(kernel) is NetworkKernel:
+    if _is_built_in(kernel, NetworkKernel):
         return _network(kernel, sp.Rational(1, dim if kernel.per_coordinate else 1))
     raise _NoExactForm
 

@@ -36,6 +36,7 @@ class Definition:
     """`moment` is a formula in q and u or, with no closed form, the activation to be expanded.
 
     `degrees` are those of its Taylor series in u. With no kink it is smooth up to u = 1 and -1.
+    At u = 1 it must increase with q.
     """
 
     moment: sp.Expr | Analytic

@@ -83,6 +83,15 @@ class Balls(Numbers):
             return self.higher_arc(order, cosine)
         return elementary.k1(cosine) if order else elementary.k0(cosine)
 
+    def mean_square(self, definition: Definition, variance: arb) -> arb:
+        """It increases with the variance. On a ball, the formula would swell at each layer."""
+        if variance.is_exact() or definition.is_homogeneous:
+            return super().mean_square(definition, variance)
+        low, high = (
+            self.at(definition.closed_forms[0], x) for x in (variance.lower(), variance.upper())
+        )
+        return low.union(high)
+
     def expanded(self, name: str, activation: Analytic, variance: arb) -> Dual:
         series = Expansion(name, activation, variance)
         value, slope = map(_quickly, (series.polynomial, series.polynomial.derivative()))

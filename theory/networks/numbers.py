@@ -66,10 +66,11 @@ class Numbers:
 
     def closed_dual(self, definition: Definition, variance: Value) -> tuple[Value, Any, Any]:
         """The mean square, and the dual and its slope as functions of the correlation."""
-        mean_square, value, slope = definition.closed_forms
-        return self.at(mean_square, variance), *(
-            self._function(f, variance) for f in (value, slope)
-        )
+        value, slope = (self._function(f, variance) for f in definition.closed_forms[1:])
+        return self.mean_square(definition, variance), value, slope
+
+    def mean_square(self, definition: Definition, variance: Value) -> Value:
+        return self.at(definition.closed_forms[0], variance)
 
     def higher_arc(self, order: int, cosine: Value) -> Value:
         """From order 2 on, by Cho and Saul's recurrence."""

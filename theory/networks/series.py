@@ -7,13 +7,14 @@ from fractions import Fraction
 import sympy as sp
 from flint import arb, ctx
 
+from theory.endpoints.balls import constant_ball
 from theory.endpoints.coefficients import PRECISION, Coefficient, rational
 from theory.endpoints.composition import apply, arc_cosine_at_end
 from theory.endpoints.kernels import K0, K1
 from theory.endpoints.lattice import Lattice
 from theory.endpoints.series import Series
 from theory.networks.activations import Definition
-from theory.networks.balls import require_moderate
+from theory.networks.balls import Balls, require_moderate
 from theory.networks.degrees import ABSENT
 from theory.networks.hermite import Analytic, Expansion
 from theory.networks.kernels import Blueprint
@@ -61,6 +62,11 @@ class _OnSeries(Numbers):
     def mix(self, first: Value, share: Value, second: Value, rest: Value) -> Series:
         mean = super().mix(first, share, second, rest)
         return _starting_at(mean, _end(first) if _end(first) == _end(second) else 0)
+
+    def mean_square(self, definition: Definition, variance: Coefficient) -> Coefficient:
+        found: Coefficient = super().mean_square(definition, variance)
+        found.ball = Balls(constant_ball).mean_square(definition, variance.ball)
+        return found
 
     def expanded(self, name: str, activation: Analytic, variance: Coefficient) -> Dual:
         """By Taylor's theorem on [-1, 1], where each derivative is largest at 1."""

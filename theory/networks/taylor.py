@@ -8,7 +8,7 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from theory.endpoints.balls import constant_ball
 from theory.networks.activations import Definition
-from theory.networks.balls import BITS_LOST_IN_A_LAYER, require_moderate
+from theory.networks.balls import BITS_LOST_IN_A_LAYER, Balls, require_moderate
 from theory.networks.hermite import Analytic, Expansion
 from theory.networks.kernels import Blueprint
 from theory.networks.layers import Serial, require_network
@@ -39,6 +39,9 @@ class _OnTaylorSeries(Numbers):
             return self.higher_arc(order, cosine)
         step = 1 - cosine.acos() / arb.pi()
         return cosine * step + (1 - cosine * cosine).sqrt() / arb.pi() if order else step
+
+    def mean_square(self, definition: Definition, variance: arb) -> arb:
+        return Balls(constant_ball).mean_square(definition, variance)
 
     def expanded(self, name: str, activation: Analytic, variance: arb) -> Dual:
         """The remainder's coefficients are not negative, so none exceeds its value at u = 1."""
