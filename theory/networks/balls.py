@@ -20,7 +20,7 @@ from theory.networks.numbers import Dual, Numbers
 
 _ONE = arb(1)
 _LARGEST_VARIANCE = arb(10) ** 10_000
-_LARGEST_EXPONENT = 1e9
+_LARGEST_EXPONENT = 1e30
 BITS_LOST_IN_A_LAYER = 4  # by the ball of the variance, in a closed form
 _REMEMBERED = 2**14
 _GUARD_BITS = 32
@@ -28,6 +28,8 @@ _NARROW_BITS = 24  # a ball is narrow if it has lost no more of the working prec
 
 
 def require_moderate(variance: arb) -> None:
+    if not variance.is_finite():
+        raise ValueError(f"the variance that reaches sin must be under {_LARGEST_EXPONENT:g}")
     if not 1 / _LARGEST_VARIANCE < variance < _LARGEST_VARIANCE:
         raise ValueError(
             "the network's variance must stay between 1e-10000 and 1e10000, "

@@ -32,6 +32,16 @@ def test_the_phase_as_json():
     )
 
 
+def test_chi_shows_its_side_of_one():
+    assert "1 + 7.2e-17" in run("phase", "relu", "--weight-std", "1.4142135623730951").output
+
+
+def test_decay_says_when_a_law_is_only_measured():
+    """Near 0 the kernel is 1 - |angle|, and |angle| has the coefficients -1/(pi k**2)."""
+    output = run("decay", "exp(-sqrt((x1-y1)**2 + (x2-y2)**2))", "--dim", "2").output
+    assert "mu_k is near 0.318 * k^(-2.000)" in output and "not proved" in output
+
+
 def test_decay_takes_a_letter_for_the_dimension():
     result = run("decay", "ntk(2, bias=true)", "--dim", "d")
     assert "mu_k ~ constant * k^(-d)" in result.output and "gamma(d/2)" in result.output

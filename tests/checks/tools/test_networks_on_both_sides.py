@@ -7,20 +7,23 @@ import pytest
 import sympy as sp
 import torch
 from flint import arb, ctx
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from torch import nn
 
 from checks.errors import InputError
 from checks.formulas.objects import exact_form
 from checks.inputs.kernels import parse_kernel, resolve_kernel
 from checks.tools.decay import compare_rkhs, decay
 from numerics.kernels import NNGP, NTK, ActivationNTK, AngleKernel, Laplace
-from numerics.networks import Activation, Dense, Residual, Serial, mlp
+from numerics.networks import Activation, Dense, Residual, Serial, from_module, mlp
 from numerics.networks.kernel import NetworkKernel
 from numerics.spectra import circle_spectrum, sphere_spectrum
 from theory.endpoints.balls import ball_function
 from theory.harmonics.enclosures import sphere_enclosures
 from theory.harmonics.laws import asymptotic_eigenvalue, decay_law
+from theory.networks import mlp as theory_mlp
+from theory.networks.phase import phase
 from theory.networks.taylor import taylor_coefficients
 from theory.symbols import d, u
 
@@ -111,6 +114,50 @@ def test_the_law_at_depth_fifty(text):
     assert float(report.as_json()["even"]["c_error"]) < 1e-12
 
 
+def test_a_certified_spectrum_at_depth_fifty():
+    formula = parse_kernel("ntk(50, residual=0.3, bias_std=0.1)")
+    balls = sphere_enclosures(formula.expression, 100, [0, 2])
+    measured = sphere_spectrum(formula.kernel, 100, [0, 2]).values
+    assert measured == pytest.approx(list(map(float, balls)), rel=1e-9)
+    assert all(ball.rel_accuracy_bits() >= 44 for ball in balls)
+
+
+def test_the_error_of_a_series_does_not_grow_with_the_degree():
+    formula = parse_kernel("ntk(3, activation=tanh, weight_std=6)")
+    low, high = sphere_enclosures(formula.expression, 3, [1, 61])
+    measured = sphere_spectrum(formula.kernel, 3, [1, 61])
+    assert high.rad() <= 2 * low.rad() < 1e-5
+    assert all(map(arb.overlaps, (low, high), map(arb, measured.values, measured.errors)))
+
+
+@settings(max_examples=8)
+@given(
+    st.sampled_from(["erf", "gelu", "relu", "sin"]),
+    st.sampled_from([0.8, 1.2, 2.5]),
+    st.sampled_from([0.2, 0.7]),
+)
+def test_fixed_points(name, weight_std, bias_std):
+    """After 120 layers, at a depth scale under 5, exp(-24) of the distance is left."""
+    found = phase(name, weight_std, bias_std)
+    assume(found.kind != "unbounded" and found.depth_scale < 5)
+    variance, covariance = mlp(120, name, weight_std, bias_std).nngp.profile([0, 1])
+    expected = float(found.variance), float(found.correlation)
+    assert (variance, covariance / variance) == pytest.approx(expected, abs=1e-8)
+
+
+@pytest.mark.filterwarnings("ignore:.*uniform weights")
+def test_the_limit_of_a_module_has_an_exact_form():
+    kernel = from_module(nn.Sequential(nn.Linear(4, 9), nn.ReLU(), nn.Linear(9, 1))).ntk
+    exact = exact_values(resolve_kernel(kernel, 4).expression)
+    assert kernel.on_sphere(4).profile(ANGLES) == pytest.approx(exact, rel=1e-11)
+
+
+def test_a_formula_in_the_distance_is_exact():
+    """Matern's kernel of order 3/2, whose rough term is (sqrt(3) dist)**3 / 3."""
+    law = decay("(1 + sqrt(3)*dist) * exp(-sqrt(3)*dist)", 3).even
+    assert (law.exponent, law.amplitude) == (-5, 2 * sp.sqrt(6))
+
+
 def test_later_terms_of_a_law_after_an_expanded_activation():
     formula = resolve_kernel(Serial(mlp(2, "tanh", 1.0, 0.3), Activation("relu"), Dense()).ntk, 2)
     (measured,) = circle_spectrum(formula.kernel, [200]).values
@@ -194,6 +241,7 @@ def test_mistakes_in_a_network_are_named(text, message):
     [
         (NTK(4, bias=True), "ntk(4, bias=true)"),
         (NTK(1), "u"),
+        (sp.exp(0.5 * sp.Symbol("u")), "exp(u/2)"),
         (ActivationNTK(torch.relu, 3), "ntk(3)"),
         (mlp(3).ntk, "2*ntk(3)/5"),
         (NTK(2) / 3 + NNGP(3) * Laplace(0.1) + 2, "ntk(2)/3 + nngp(3)*exp(-0.1*sqrt(1-u)) + 2"),
@@ -260,7 +308,10 @@ def test_a_symbolic_dimension_gives_every_dimension():
     [
         (lambda: decay(mlp(3).ntk, d), "itself depends on it"),
         (lambda: decay(lambda x, y: x @ y.T, d), "no exact form"),
-        (lambda: decay(u, 3), "kernel must be"),
+        (lambda: decay(None, 3), "kernel must be"),
+        (lambda: decay(u * sp.Symbol("g"), 3), "'g' has no value"),
+        (lambda: decay(sp.besselj(0, u), 3), "must not hold besselj"),
+        (lambda: decay(theory_mlp(3), 3), "not the network itself"),
         (lambda: decay("u", sp.Symbol("k")), "must not be called 'k'"),
         (lambda: decay(lambda x, y: x[:, :1] @ y[:, :1].T, 3), "a rotation changes it"),
         (lambda: decay(NTK(2), 3, parameters={"c": 1}), "must go with a formula"),

@@ -3,11 +3,14 @@ import math
 import mpmath
 import pytest
 import sympy as sp
+from flint import arb, arb_poly, ctx
 
 from theory.arccosine import shallow_eigenvalue
+from theory.endpoints.balls import ball_function
 from theory.harmonics.enclosures import sphere_enclosures
 from theory.harmonics.laws import decay_law
 from theory.networks import Activation, Dense, Residual, Serial, mlp
+from theory.networks.activations import DEFINITIONS
 from theory.networks.eigenvalues import eigenvalue
 from theory.networks.kernels import network_formula, nngp, ntk
 from theory.networks.taylor import taylor_coefficients
@@ -106,3 +109,31 @@ def test_taylor_coefficients_of_relu_and_their_zeros():
         [2 / math.pi, 2, 3 / math.pi, 0, 5 / 12 / math.pi]
     )
     assert found[39].is_zero() and found[38].rel_accuracy_bits() > 53
+
+
+@pytest.mark.parametrize("name", DEFINITIONS)
+def test_the_taylor_series_of_every_activation_sums_to_its_kernel(name):
+    network = mlp(3, name, 1.2, 0.1)
+    with ctx.workprec(100):
+        at_a_quarter = arb_poly(taylor_coefficients(network, 30))(arb(0.25))
+        assert abs(at_a_quarter - ball_function(ntk(network))(arb(0.25))) < 1e-16
+    assert taylor_coefficients(network, 1)[0].overlaps(taylor_coefficients(network, 2)[0])
+
+
+def test_a_chaotic_network_keeps_its_variance():
+    """Each layer forgets its input, so two outputs share the last bias alone."""
+    (shared,) = taylor_coefficients(mlp(50, "sin", 30, 1), 1, tangent=False)
+    assert float(shared) == 1
+
+
+def test_a_residual_network_has_the_published_laws():
+    """Belfer and others, Spectral Analysis of the NTK for Deep Residual Networks: k**-d."""
+    block = Residual(Dense(), Activation("relu"), Dense(), scale=0.1)
+    one, many = (decay_law(ntk(Serial(Dense(), *[block] * count)), d) for count in (1, 5))
+    assert [law.exponent for law in (*many, one[0])] == [-d] * 3 and one[1].kind == "zero"
+
+
+def test_the_ends_of_a_product_may_cancel():
+    """The odd part of ntk(2) is u, so the even part of its product with an odd kernel is smooth."""
+    even, odd = decay_law(ntk(mlp(2, "tanh")) * ntk(mlp(2)), 3)
+    assert (even.kind, odd.exponent) == ("faster-than-power", -3)

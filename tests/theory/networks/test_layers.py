@@ -86,6 +86,14 @@ def test_the_bounds_of_a_hermite_series_hold(name):
         assert slope.overlaps(0.75 * activation.mean_square(arb(0.75), 1)) and slope.rad() < 1e-28
 
 
+def test_a_large_variance_is_still_sharp_away_from_the_ends():
+    """At correlation 0 nothing is left of the series but its first terms: a_1 = E[z f(s z)]."""
+    slope = mpmath.quad(lambda z: 2 * z * mpmath.tanh(9 * z) * mpmath.npdf(z), [0, 0.2, 1, 4, 12])
+    with ctx.workprec(100):
+        found = value(nngp(mlp(2, "tanh", 9)), 1e-7) * 1e7 / 81
+    assert float(found) == pytest.approx(float(slope) ** 2, rel=1e-12) and found.rad() < 1e-9
+
+
 def test_a_variance_too_large_for_the_series_is_refused():
     with pytest.raises(ValueError, match=r"tanh has no closed form.*variance 400"):
         value(ntk(mlp(2, "tanh", 20)), 0.5)
@@ -173,3 +181,17 @@ def test_a_kernel_survives_pickling():
 def test_mistakes_are_named(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+@pytest.mark.parametrize(
+    ("given", "variance"),
+    [
+        (2**0.5, 2),
+        ((2 / 1.04) ** 0.5, sp.Rational(25, 13)),
+        (1 / 3, sp.Rational(1, 9)),
+        (1.4142135623, sp.Rational("1.4142135623") ** 2),
+        (1e-200, sp.Integer(10) ** -400),
+    ],
+)
+def test_a_float_is_read_as_what_it_rounds(given, variance):
+    assert Dense(given).weight_variance == variance

@@ -1,7 +1,12 @@
 import math
+from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
+from flint import arb, ctx
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from theory.networks import Activation
 from theory.networks.phase import edge_of_chaos, phase
@@ -80,3 +85,36 @@ def test_two_close_fixed_points_are_not_stepped_over():
         (1 - math.sqrt(1 - 6 * weight * bias)) / (3 * weight)
     )
     assert phase(square, 0.25, 1.633).kind == "unbounded"
+
+
+def test_nor_are_they_at_a_large_variance():
+    weight, bias = 0.01**2, 40.8248**2
+    found = phase(Activation("relu", power=2), 0.01, 40.8248)
+    assert float(found.variance) == pytest.approx(
+        (1 - math.sqrt(1 - 6 * weight * bias)) / (3 * weight)
+    )
+
+
+@settings(max_examples=30)
+@given(st.integers(1, 3000))
+@example(100)
+def test_the_edge_of_sine_lies_in_its_ball(hundredths):
+    """There q = bias + tanh(q), and weight_std**2 = 1 + tanh(q). It attracts."""
+    edge = edge_of_chaos("sin", Fraction(hundredths, 100))
+    with mpmath.workdps(50), ctx.workprec(200):
+        bias = (mpmath.mpf(hundredths) / 100) ** 2
+        variance = mpmath.findroot(lambda q: bias + mpmath.tanh(q) - q, 1 + bias, solver="newton")
+        assert edge.variance.overlaps(arb(str(variance), 1e-45))
+        assert edge.weight_variance.overlaps(arb(str(1 + mpmath.tanh(variance)), 1e-45))
+    assert edge.reached and edge.variance.rel_accuracy_bits() > 70
+
+
+def test_rounding_does_not_move_a_network_off_the_edge():
+    assert phase("relu", 2**0.5).kind == "edge of chaos"
+    assert phase(Activation("leaky_relu", slope=0.2), (2 / 1.04) ** 0.5).kind == "edge of chaos"
+
+
+def test_the_largest_deviations_keep_their_phase():
+    """At a large variance E[cos**2] is 1/2, and E[erf'**2] is 2/(pi s)."""
+    assert float(phase("sin", 1, 1000).chi) == pytest.approx(0.5)
+    assert float(phase("erf", 1000, 1).chi) == pytest.approx(2000 / math.pi, rel=1e-3)
