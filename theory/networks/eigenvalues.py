@@ -117,7 +117,7 @@ def eigenvalue(
 
     >>> from theory.networks import mlp
     >>> eigenvalue(mlp(2), dim=2, degree=0)
-    6/pi**2
+    12/pi**2
     """
     require_network(network)
     dim, degree = _whole(dim, "dim", 2), _whole(degree, "a degree", 0)
