@@ -87,7 +87,7 @@ def _generated(lead: Entry) -> Words:
     """From the claim's own statement, correction and values."""
     wrong = [row for row in lead.value_rows if row.fails]
     # Not "Theorem 7 is refuted": the claim may be one step or one constant of it.
-    title = f"A claim in {lead.place} is {lead.verdict}" + (" as revised" if lead.revised else "")
+    title = f"A claim in {lead.place} is {lead.verdict}"
     if lead.verdict == "refuted" and len(wrong) == 1 and not lead.revised:
         true, printed = wrong[0].true, wrong[0].printed
         is_short = max(len(true.readable), len(printed.readable)) <= _SHORT_VALUE
@@ -95,8 +95,9 @@ def _generated(lead: Entry) -> Words:
             title = f"{lead.place}: {wrong[0].label} is {true.readable}, not {printed.readable}"
     says = lead.statement
     if lead.revised:
-        shown = [f"{row.label} {row.printed}" for row in lead.value_rows if row.original]
-        says = f"The revision prints: {'; '.join(shown)}."
+        shown = [f"{row.printed} ({row.label})" for row in lead.value_rows if row.original]
+        title += " as revised"
+        says = f"The revision prints {' and '.join(shown)}."
     against = [item for item in lead.evidence if item.supports is False]
     doubts = [item for item in lead.evidence if item.because]
     reason = next(map(str, against + doubts), "The evidence does not show it.")
@@ -145,7 +146,8 @@ def findings_of(entries: Sequence[Entry], wording: Wording, unsettled: set[str])
         if claim.verdict in FAILING:
             naming = [words for words in fitting if claim.id in words.claims]
             akin = [words for words in fitting if cause(claim.id) in map(cause, words.claims)]
-            groups.setdefault([*naming, *akin, cause(claim.id)][0], []).append(claim)
+            first = [*naming, *akin]
+            groups.setdefault(first[0] if first else cause(claim.id), []).append(claim)
     findings = [
         _finding(members, key if isinstance(key, Words) else None, claims)
         for key, members in groups.items()

@@ -41,11 +41,11 @@ class EvidenceEntry:
 
     def __str__(self) -> str:
         reading = f"[{self.reading}] " if self.reading else ""
-        name = "" if self.name == SINGLE else f"{self.name}: "
-        value = "" if self.value is None else f"{name}{self.shown}. "
+        name = "" if self.name in (SINGLE, None) else f"({self.name}) "
         scope = f" [{self.scope}]" if self.scope else ""
+        value = f": {self.shown}" if self.shown else ""
         because = f" Compared: {self.because}." if self.because else ""
-        return f"{reading}{value}{self.summary}{scope}{because}"
+        return f"{reading}{name}{self.summary.removesuffix('.')}{scope}{value}.{because}"
 
 
 class ValueRow(NamedTuple):
@@ -166,8 +166,8 @@ class Entry:
         if not self.revised:
             return self.correction
         rows = [row for row in self.value_rows if row.fails and row.true]
-        edits = "; ".join(f"{row.label} {row.true}" for row in rows)
-        return f"The evidence gives: {edits}." if self.correction and edits else None
+        edits = " and ".join(f"{row.true} ({row.label})" for row in rows)
+        return f"The evidence gives {edits}." if self.correction and edits else None
 
     @property
     def grounds_remarks(self) -> Remarks:

@@ -72,13 +72,23 @@ def _finding(number: int, finding: Finding) -> Iterator[Block]:
     yield Items([row for row in rows if row[1]])
 
 
-def _findings(paper: PaperReview) -> Iterator[Block]:
+def _in_one_line(finding: Finding) -> str:
+    survives = finding.survives and f" What survives: {finding.survives}"
+    return f"{finding.title} (`{finding.claims[0]}`). {finding.true}{survives}"
+
+
+def _findings(paper: PaperReview, *, brief: bool = False) -> Iterator[Block]:
+    """With `brief`, a minor finding is one line."""
     if opening := " ".join(filter(None, [paper.summary, paper.assurance])):
         yield opening
     if paper.successes:
         yield Items([("Stands", f"{s.title} ({s.certainty.words}).") for s in paper.successes])
-    for number, finding in enumerate(paper.findings, 1):
+    spelt = [each for each in paper.findings if each.is_major or not brief]
+    for number, finding in enumerate(spelt, 1):
         yield from _finding(number, finding)
+    if rest := paper.findings[len(spelt) :]:
+        yield Heading(3, "Lesser findings")
+        yield Items([(str(each.severity).capitalize(), _in_one_line(each)) for each in rest])
 
 
 def _assumed(name: str) -> str:
@@ -162,7 +172,7 @@ def _markdown(block: Block) -> str:
 
 
 def markdown_findings(paper: PaperReview) -> list[str]:
-    return list(map(_markdown, _findings(paper)))
+    return list(map(_markdown, _findings(paper, brief=True)))
 
 
 def as_markdown(review: Review) -> str:

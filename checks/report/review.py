@@ -23,6 +23,7 @@ _SEVERITIES = {
     "conjecture": ("is a false conjecture", "are false conjectures"),
     "proof": ("breaks only a step of an argument", "break only steps of arguments"),
     "slip": ("is a slip of a constant or a word", "are slips of a constant or a word"),
+    "": ("has no stated severity", "have no stated severity"),
 }
 
 
@@ -69,8 +70,10 @@ class PaperReview:
             return "No claim was judged."
         verdicts = _listed([claim.verdict for claim in self.claims], _VERDICTS)
         text = f"Of {counted(len(self.claims), 'claim')} audited, {verdicts}."
-        if not (kinds := _listed([each.severity for each in self.findings], _SEVERITIES)):
+        severities = [each.severity for each in self.findings]
+        if not any(severities):
             return text
+        kinds = _listed([severity or "" for severity in severities], _SEVERITIES)
         return f"{text} Those that fail make {counted(len(self.findings), 'finding')}: {kinds}."
 
     @property

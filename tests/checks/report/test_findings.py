@@ -64,8 +64,8 @@ def test_words_give_way_when_their_evidence_does(paper, options):
 def test_a_revision_is_never_shown_as_the_paper_or_with_prose_about_it():
     review = reviewed(toy(), printed={"main.base": "3", "slip": "2**L", "share": "12/pi**4"})
     (headline,) = review.papers[0].findings
-    assert headline.says == "The revision prints: growth per layer 3."
-    assert headline.true == "The evidence gives: growth per layer 2."
+    assert headline.says == "The revision prints 3 (growth per layer)."
+    assert headline.true == "The evidence gives 2 (growth per layer)."
     assert review.notices[0].items == ["slip: refuted -> holds", "main.base: still refuted"]
     for errata in as_markdown(review), as_latex(review):
         assert "the paper printed 4; revised to 3" in errata and "not the paper's" in errata
