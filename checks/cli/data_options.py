@@ -23,7 +23,7 @@ _OPTIONS = [
     click.option("--drop", multiple=True, callback=_names, metavar="A,B", help="Leave these out."),
     click.option("--standardise", is_flag=True, help="Give each column mean 0 and variance 1."),
     click.option("--unit-rows", is_flag=True, help="Then divide each row by its norm."),
-    click.option("--fan-in", is_flag=True, help="Then divide by the root of dim, as a layer does."),
+    click.option("--fan-in", is_flag=True, help="Or divide by the root of dim, as a layer does."),
 ]
 NAMES = {"data", "label", "classes", "columns", "drop", "standardise", "unit_rows", "fan_in"}
 

@@ -1,5 +1,6 @@
 """A kernel in any of the forms that the tools take, a formula in coordinates among them."""
 
+import math
 import operator
 import textwrap
 from dataclasses import replace
@@ -65,8 +66,8 @@ def _formula_on_rows(text: str, parameters: Parameters) -> "Kernel":
             return composed
     if symbols:
         raise InputError(
-            f"beside {min(symbols)}, ntk(...) and nngp(...) must only be added, multiplied and "
-            "scaled by positive numbers; step(...) takes unit rows"
+            f"beside {min(symbols)}, ntk(...) and nngp(...) must only be added and multiplied; "
+            "step(...) takes unit rows"
         )
     return formula.kernel
 
@@ -78,8 +79,12 @@ def _composed(node: sp.Expr) -> "Kernel | None":
 
     if isinstance(node, Ntk | Nngp | Layered):
         return numeric_kernel(node)
-    if node.is_number:
-        return Constant(float(node)) if node.is_positive else None
+    if node.is_number and node.is_positive:
+        if not 0 < float(node) < math.inf:
+            raise InputError(
+                "the kernel's scale must lie within float64: it overflows or underflows"
+            )
+        return Constant(float(node))
     if node == u or not node.has(u):  # u was not typed, so it is a network of one layer
         return FunctionKernel(PairFormula(node.xreplace({u: PRODUCT})))
     if node.is_Pow and node.exp.is_Integer and 0 < node.exp <= _HIGHEST_POWER:

@@ -36,6 +36,10 @@ class Selection:
     unit_rows: bool = False
     fan_in: bool = False
 
+    def __post_init__(self) -> None:
+        if self.unit_rows and self.fan_in:
+            raise InputError("rows must be scaled by --unit-rows or by --fan-in, not by both")
+
     @property
     def label_column(self) -> str | None:
         named = isinstance(self.label, str | int | np.integer) and not _is_npy(self.label)

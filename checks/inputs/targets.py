@@ -129,6 +129,8 @@ def parse_target(
     coordinates `x1`, `x2`, ..., which `on_circle` are the cosine and the sine of theta.
     """
     require_embedding(embedding)
+    if not isinstance(text, str):
+        raise InputError(f'a target must be text, as "sawtooth(4)" or "x1*x2", not {text!r}')
     if text.lower().endswith(_TABLES) or (os.path.isfile(text) and not text.isidentifier()):
         return read_samples(Path(text), embedding)
     coordinates = coordinates_in(text, "x", parameters or {})

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -97,10 +97,7 @@ def learning_curve(
     """
     dim = checked_dimension(domain, dim)
     on_circle = dim == 2 and domain != "cube"
-    require_integer(len(sizes), "the number of sample sizes", 1, MOST_SIZES)
-    for n in sizes:
-        most = MOST_ON_CIRCLE if on_circle else MOST_WITH_GRAM
-        require_integer(n, "on this domain a sample size", 1, most)
+    require_sizes(sizes, "on this domain", 1, MOST_ON_CIRCLE if on_circle else MOST_WITH_GRAM)
     require_settings(ridge, trials, seed)
     require_not_negative(noise, "the noise", MOST_NOISE)
     function = parse_target(target, parameters, on_circle=on_circle)
@@ -148,7 +145,17 @@ def learning_curve(
     return Curve(formula.text, target, domain, dim, noise, trials, points, notes, energies)
 
 
+def require_sizes(sizes: Sequence[int], where: str, least: int, most: int) -> None:
+    if not isinstance(sizes, Sized) or isinstance(sizes, str):
+        raise InputError(f"the sample sizes must be a list, as [100, 1000], not {sizes!r}")
+    require_integer(len(sizes), "the number of sample sizes", 1, MOST_SIZES)
+    for n in sizes:
+        require_integer(n, f"{where} a sample size", least, most)
+
+
 def require_settings(ridge: float | Literal["tuned"], trials: int, seed: int) -> None:
+    if np.ndim(ridge) or (isinstance(ridge, str) and ridge != "tuned"):
+        raise InputError(f'the ridge must be one number or "tuned", not {ridge!r}')
     require_not_negative(0.0 if ridge == "tuned" else ridge, "the ridge", MOST_RIDGE)
     require_integer(trials, "the number of trials", 0, MOST_TRIALS)
     require_integer(seed, "the seed", 0, 2**63)

@@ -13,9 +13,14 @@ from checks.inputs.coordinates import kernel_name
 from checks.inputs.data import Selection, read_data
 from checks.inputs.devices import choose_device
 from checks.inputs.kernels import Parameters
-from checks.tools.curve import MOST_SIZES, MOST_WITH_GRAM, Point, require_settings, withheld_notes
+from checks.tools.curve import (
+    MOST_WITH_GRAM,
+    Point,
+    require_settings,
+    require_sizes,
+    withheld_notes,
+)
 from checks.tools.on_data import kernel_for, notes_on
-from numerics.arguments import require_integer
 from numerics.curves.tuning import smallest_ridge
 
 if TYPE_CHECKING:  # these load torch, which waits until a request is seen to be sound
@@ -147,7 +152,5 @@ def _checked_sizes(sizes: Sequence[int] | None, rows: int) -> list[int]:
     if sizes is None:
         largest = min(most, 4 * rows // 5, _USUAL_LARGEST)
         return sorted({max(largest >> halvings, 2) for halvings in range(_USUAL_SIZES)})
-    require_integer(len(sizes), "the number of sample sizes", 1, MOST_SIZES)
-    for n in sizes:
-        require_integer(n, f"with {rows:,} rows, {FEWEST_TESTED} held out, a sample size", 2, most)
+    require_sizes(sizes, f"with {rows:,} rows, {FEWEST_TESTED} held out,", 2, most)
     return list(map(int, sizes))

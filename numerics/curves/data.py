@@ -8,7 +8,7 @@ them acts on average as the fit to all at an effective ridge d. With g = mean(1/
 
 That treats all rows as equally hard to predict from the others, which real rows are not. So each
 row then gets its own variance and its own residual, to first order. The size of this correction,
-and the terms of `numerics.curves.forecast`, are the doubt that remains.
+the terms of `numerics.curves.forecast` and the modes that a fit may miss are the doubt.
 """
 
 import math
@@ -29,6 +29,7 @@ from numerics.tensors import point_tensor
 MOST_ROWS = 3_000  # whose spectrum is used; of more, a random choice stands for them all
 UNEVEN = "the rows differ too much in how well the others predict them"
 FEW_ROWS = f"the spectrum is of {MOST_ROWS:,} rows, too few for this size or these labels"
+RARE_GROUP = "the mean error is set by fits that miss a small group of rows"
 TUNING = "so few rows pick the ridge too erratically"
 _DRIFT_OF_TUNING = 6  # over n: the share that leave-one-out's choice may add to the risk
 
@@ -53,6 +54,7 @@ class RowPredictor:
         self._values, self._vectors = np.maximum(values, 0) / self.trace, pairs.vectors
         self._weights = pairs.vectors.T @ labels.to(where)
         self._power = self._weights.square().sum(dim=1).cpu().numpy()
+        self._supports = 1 / pairs.vectors.square().square_().sum(dim=0).cpu().numpy()
 
     def tuned(self, n: int, smallest: float = 0.0) -> Tuned:
         """The ridge of least risk by the formula, whether or not the formula holds there."""
@@ -74,6 +76,7 @@ class RowPredictor:
             return Forecast(np.inf, {PEAK: np.inf})
         risk, doubts = self._by_rows(n, ridge / self.trace, effective)
         doubts[UNEVEN] = doubts.get(UNEVEN, 0) + abs(risk - plain) / 2
+        doubts[RARE_GROUP] = self._missed_modes(n, effective)
         doubts[TUNING] = tuned * _DRIFT_OF_TUNING / n * risk if risk < np.inf else 0.0
         scale = self._mean_square
         return Forecast(risk * scale, {reason: size * scale for reason, size in doubts.items()})
@@ -97,6 +100,11 @@ class RowPredictor:
         inverses, gamma = 1 / (self._values + effective), self._crowding(n, effective)
         bias = self._power @ (inverses / inverses.mean()) ** 2
         return float(bias / (1 - gamma)) if gamma < 1 else np.inf
+
+    def _missed_modes(self, n: int, effective: float) -> float:
+        """A mode that lives on a few rows is lost by a fit that has none of them."""
+        chances = (1 - n / self._count) ** self._supports
+        return float(chances @ (self._power * (self._values / (self._values + effective)) ** 2))
 
     def _by_rows(self, n: int, ridge: float, effective: float) -> Forecast:
         """Row k, if fitted, pulls on the others `gains[k]` times as hard as in the average fit."""

@@ -34,7 +34,7 @@ LABELS = {
 }
 KERNELS = ["ntk(2)", "ntk(4, bias=true)", "nngp(3)", "exp(-dist)", "exp(-dist**2/2)"]
 KERNELS += ["exp(-5*dist**2)", "1 + dot", "(1 + dot)**3"]
-COUNT, SEED, DESIGNS = 600, 100, 70
+COUNT, SEED, DESIGNS = 600, 101, 70
 
 
 def draw_design(rng):

@@ -38,6 +38,7 @@ GAUSSIAN = np.exp(-cdist(X, X, "sqeuclidean"))
         ("x2*y2", np.outer(X[:, 1], X[:, 1])),
         ("ntk(2)", NTK(2)(X)),
         ("ntk(1)", X @ X.T),
+        ("ntk(2) - ntk(3)", NTK(2)(X) - NTK(3)(X)),
         ("c*ntk(2)**2 + ntk(3)*exp(-dist**2) + 1", 2 * NTK(2)(X) ** 2 + NTK(3)(X) * GAUSSIAN + 1),
     ],
 )
@@ -142,6 +143,14 @@ def test_there_is_no_prediction_at_the_peak_or_where_one_row_decides():
     assert curve.points[0].predicted is None and "no prediction at n = 120" in curve.warnings[0]
 
 
+def test_there_is_no_prediction_where_fits_often_miss_a_group():
+    """A fit of 30 misses the last 20 rows one time in three, which makes the error near 0.014."""
+    x = 1.0 * (np.arange(600) >= 580)[:, None]
+    y = 1 + 0.05 * RNG(0).standard_normal(600)  # the formula alone sees only this noise, 0.0025
+    curve = data_curve("exp(-9*dist)", x, y, [30], ridge=1e-7, trials=0)
+    assert curve.points[0].predicted is None and "miss a small group" in curve.warnings[-1]
+
+
 def test_a_choice_of_rows_stands_for_many(monkeypatch):
     monkeypatch.setattr(data, "MOST_ROWS", 600)
     x = RNG(3).standard_normal((4000, 2))
@@ -166,6 +175,21 @@ def test_cuda_gives_the_same_curve():
         for device in ("cpu", "cuda")
     )
     assert cpu.predicted and vars(gpu) == pytest.approx(vars(cpu), rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"sizes": 60}, "must be a list"),
+        ({"ridge": "auto"}, "one number or"),
+        ({"ridge": [1, 2]}, "one number or"),
+        ({"kernel": "ntk(900, weight_std=3)"}, "overflows"),
+        ({"unit_rows": True, "fan_in": True}, "not by both"),
+    ],
+)
+def test_mistakes_in_python_name_their_cause(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        data_curve(**{"kernel": "dot", "data": X, "label": Y} | settings)
 
 
 @pytest.fixture
