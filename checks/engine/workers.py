@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, fields
 from functools import partial
-from inspect import getmodule, isfunction
+from inspect import getmodule, ismodule, isroutine
 from types import ModuleType
 from typing import Any
 
@@ -50,7 +50,7 @@ def _reach(derivation: Callable[[], Any] | None) -> int:
     found: list[Any] = [derivation]
     while found:
         value = found.pop()
-        module = value if isinstance(value, ModuleType) else isfunction(value) and getmodule(value)
+        module = getmodule(value) if ismodule(value) or isroutine(value) else None
         if module and module.__name__.startswith("theory.papers.") and module not in seen:
             seen.add(module)
             found += vars(module).values()

@@ -55,7 +55,8 @@ def samples(evidence: Evidence) -> None:
     def law_is_reached(frequency: int, decades: int, noise: float) -> bool:
         target, kernel = cosine(frequency), spectrum(4)
         mode = {saturation.mu: kernel.head[frequency], saturation.power: target.mean_square}
-        derived = risk.subs(mode | {A: kernel.constant, n: 10**decades, sigma: noise})
+        values = mode | {A: kernel.constant, n: 10**decades, sigma: noise}
+        derived = float(risk.xreplace({x: sp.Float(value) for x, value in values.items()}))
         exact = EquispacedRisk(kernel, target, 10**decades, noise).tuned().risk
         # The law leaves out terms in D/K, and K is above 1000 here.
         return abs(exact / derived - 1) < 5e-3

@@ -34,7 +34,7 @@ def _lemma(net: WaveNet) -> float:
 
 
 def _exponent(rate: sp.Expr) -> sp.Expr:
-    return limit(sp.expand_log(sp.log(rate)) / sp.log(n), n)
+    return limit(sp.expand_log(sp.log(rate.as_independent(n, as_Add=False)[1])) / sp.log(n), n)
 
 
 def _measure_the_rate(evidence: Evidence, rate: sp.Expr) -> None:
