@@ -5,12 +5,11 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, fields
 from functools import partial
-from inspect import getmodule, ismodule, isroutine
-from types import ModuleType
 from typing import Any
 
 from checks.engine import transfer
 from checks.engine.audit import Audit
+from checks.engine.batches import batches_of
 from checks.engine.paper import Claim
 from checks.processes import affordable_processes, can_fork, in_processes, sparing_what_is_loaded
 
@@ -44,30 +43,6 @@ def _loaded_again(settings: dict[str, Any]) -> Callable[[str], Parcel]:
     return partial(_attempt, Audit.of(**settings))
 
 
-def _reach(derivation: Callable[[], Any] | None) -> int:
-    """How many modules of the papers' theory it draws on, at any remove."""
-    seen: set[ModuleType] = set()
-    found: list[Any] = [derivation]
-    while found:
-        value = found.pop()
-        module = getmodule(value) if ismodule(value) or isroutine(value) else None
-        if module and module.__name__.startswith("theory.papers.") and module not in seen:
-            seen.add(module)
-            found += vars(module).values()
-    return len(seen)
-
-
-def _batches(claims: Sequence[Claim]) -> list[list[str]]:
-    """A process runs a derivation only once, so the claims that share one stay together.
-
-    Those that reach furthest take longest and share most, so they come first, side by side.
-    """
-    batches: dict[int, list[str]] = {}
-    for claim in sorted(claims, key=lambda claim: -_reach(claim.derivation)):
-        batches.setdefault(id(claim.derivation or claim), []).append(claim.full_id)
-    return list(batches.values())
-
-
 def parcels(
     audit: Audit, claims: Sequence[Claim]
 ) -> Generator[tuple[Claim, Parcel | None], None, None]:
@@ -77,7 +52,8 @@ def parcels(
 
 
 def _parcels(audit: Audit, claims: Sequence[Claim]) -> Iterator[tuple[Claim, Parcel | None]]:
-    batches, on_cpu = _batches(claims), audit.device == "cpu"
+    batches = [[claim.full_id for claim in batch] for batch in batches_of(claims)]
+    on_cpu = audit.device == "cpu"
     jobs = audit.jobs or (min(affordable_processes(), _MOST_BY_DEFAULT, len(batches)) * on_cpu)
     fork = on_cpu and can_fork()
     if jobs < 2 or not (fork or audit.load):

@@ -12,7 +12,9 @@ import pytest
 from checks import processes
 from checks.engine import Paper, workers
 from checks.engine.audit import Audit
+from checks.engine.batches import batches_of
 from checks.engine.paper import claims_of
+from theory.papers.dichotomy import corollary1, lemma1, theorem4
 
 MAIN = "from checks.cli.main import main; main()"
 FORK = [sys.executable, "-c", MAIN]
@@ -150,3 +152,11 @@ def test_a_process_that_has_started_cuda_is_not_forked(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_initialized", lambda: True)
     with processes.tuned_for_claims():
         assert not processes.can_fork()
+
+
+def test_claims_that_share_their_theory_stay_together_and_the_heaviest_start_first():
+    paper = Paper("p")
+    for id, module in {"a": None, "b": lemma1, "c": theorem4, "d": None, "e": corollary1}.items():
+        paper.claim(id, "", "", derivation=module and module.derive)(print)
+    batches = [{claim.id for claim in batch} for batch in batches_of(claims_of(paper))]
+    assert batches == [{"c", "e"}, {"b"}, {"a"}, {"d"}]

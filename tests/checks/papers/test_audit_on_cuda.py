@@ -13,7 +13,7 @@ from tests.device_census import Census
     [
         ("spectrum.mercer", "gram.assemble"),
         ("corollary1.floor", "subfamily._zigzag_errors"),
-        ("fisher.plateaus", "Products._product"),
+        ("fisher.plateaus", "RandomNetwork.tangent_gram"),
         # These three recompute a cell of a run that was recorded on a CPU.
         ("s3.rates", "dense._by_eigendecomposition"),
         ("s3.random-features", "random_features._ridge_weights"),
