@@ -26,7 +26,7 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\parindent}{0pt}\setlength{\parskip}{1ex}
 \raggedright
 \begin{document}"""
-_COLUMNS = {"constant": 0.2, "printed": 0.21, "derived": 0.24, "measured": 0.13, "verdict": 0.09}
+_COLUMNS = {"constant": 0.17, "printed": 0.22, "derived": 0.23, "measured": 0.14, "verdict": 0.11}
 _RULE = r"\\\hline\noalign{\medskip}\endhead"
 _MARKUP = re.compile(r"([\\`*_\[\]<>|#&~$])")
 _LATEX = Style(escape_latex, r"\textsuperscript{{{}}}", r"\textsubscript{{{}}}")
@@ -93,7 +93,7 @@ def _findings(paper: PaperReview, *, brief: bool = False) -> Iterator[Block]:
 
 def _assumed(name: str) -> str:
     title = proof_title(name)
-    return f"the model-written proof “{title}”, which index.html holds" if title else name
+    return f"the model-written proof “{title}” (in index.html)" if title else name
 
 
 def _erratum(claim: Entry) -> Iterator[Block]:

@@ -19,8 +19,9 @@ SIGNS = {"<=": "≤", ">=": "≥", "<~": "≲", ">~": "≳", "!=": "≠", "->": 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _ALONE = r"(?<![A-Za-z_\\])(?<![\w)]\.)"  # not the end of a word, a command or a dotted name
+_NAMED = "| function| integral| distribution| method"  # "the gamma function" is English
 _WORD = re.compile(
-    rf"{_ALONE}(?:(?:{'|'.join(GREEK)}|oo)(?![A-Za-z]|\.[a-z])|sqrt(?=\())"
+    rf"{_ALONE}(?:(?:{'|'.join(GREEK)}|oo)(?![A-Za-z]|\.[a-z]{_NAMED})|sqrt(?=\())"
     r"|(?<![<>=!~-])(?:<=|>=|<~|>~|!=|->)(?![<>=])"
 )
 _GROUP = r"\((?:[^()]|\([^()]*\))+\)"

@@ -55,7 +55,15 @@ def test_values_read_well(value, shown):
 
 
 @pytest.mark.parametrize(
-    "text", ["lemma1.delta", "ridge_upper.md", "d30_k3_n2000", "a piece too alphabetical", "c_k*"]
+    "text",
+    [
+        "lemma1.delta",
+        "ridge_upper.md",
+        "d30_k3_n2000",
+        "a piece too alphabetical",
+        "c_k*",
+        "two gamma functions",
+    ],
 )
 def test_names_and_words_are_not_typeset(text):
     assert prose(text) == text == in_unicode(text)
