@@ -12,7 +12,7 @@ from torch import Tensor
 from numerics.arguments import require_integer
 from numerics.devices import device_for, like
 from numerics.kernels.tunable import Tunable, is_scikit_learns
-from numerics.parameters import as_it_is_now
+from numerics.parameters import as_it_is_now, require_number
 from numerics.tensors import (
     column_names,
     point_tensor,
@@ -128,6 +128,7 @@ class Kernel(Tunable):
         return NotImplemented if is_scikit_learns(other) else Product(self, as_kernel(other))
 
     def __truediv__(self, divisor: Any) -> "Kernel":
+        require_number(divisor, "a kernel's divisor", "positive")
         return self * (1 / divisor)
 
     __radd__, __rmul__ = __add__, __mul__

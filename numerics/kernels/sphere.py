@@ -20,6 +20,7 @@ from numerics.kernels.tracked import angle_of, assemble_tracked
 from numerics.parameters import held_tensors
 
 _PROBES = 8
+_STEP = 2e-4  # at which a second difference has about seven digits
 # Against the largest entry: above the rounding of a distance that was taken from dot products.
 _SAME_AFTER_ROTATION = 1e-6
 _BATCH = 2**20  # coordinates
@@ -36,8 +37,17 @@ class SphereKernel(Kernel):
         left.require_unit(type(self).__name__)
         right.require_unit(type(self).__name__)
         if carries_gradient(x, y, *(held.tensor for held in held_tensors(self))):
-            return assemble_tracked(lambda a, b, *_: self._profile(angle_of(a, b)), left, right)
+            return assemble_tracked(lambda a, b, *_: self._tracked(a, b), left, right)
         return self._unit_matrix(left, right)
+
+    def _tracked(self, apart: Tensor, opposed: Tensor) -> Tensor:
+        """At 0 and pi the angle passes no gradient, so a difference gives the second derivative."""
+        values = self._profile(angle_of(apart, opposed))
+        for half, end, inside in (apart, 0, _STEP), (opposed, math.pi, math.pi - _STEP):
+            if not half.all():
+                slope = self._profile(half.new_tensor([end, inside])).diff() / (_STEP / 2) ** 2
+                values = values + slope * (half - half.detach()) * (half == 0)
+        return values
 
     def _unit_matrix(self, left: Rows, right: Rows) -> Tensor:
         return assemble(by_profiles([Term(self._profile)], left, right), left, right)

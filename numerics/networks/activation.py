@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 from numerics.arguments import require_choice, require_integer
 from numerics.networks.duals import Dual
-from numerics.networks.expansion import Expansion
-from numerics.networks.functions import Sampled
+from numerics.networks.expansion import HermiteDual
+from numerics.networks.functions import Snapshot
 from numerics.networks.layer import Form, Layer
 from numerics.networks.modules import Elementwise
 from numerics.networks.named import NAMED
@@ -55,15 +55,16 @@ class Activation(Layer):
         return f"Activation({self.function!r}{''.join(options)})"
 
     def settled(self) -> Self:
-        if isinstance(self.function, str | Sampled):
+        if isinstance(self.function, str | Snapshot):
             return self
-        sampled = Sampled.of(self.function)
-        return replace(self, function=next((n for n in NAMED if _sampled(n) == sampled), sampled))
+        snapshot = Snapshot.of(self.function)
+        names = (name for name in NAMED if _snapshot(name).samples == snapshot.samples)
+        return replace(self, function=next(names, snapshot))
 
     @property
     def slopes(self) -> tuple[float, Parameter] | None:
         """Above and below 0, if it is settled and linear on each side."""
-        if isinstance(self.function, Sampled):
+        if isinstance(self.function, Snapshot):
             return self.function.slopes
         if self.slope is not None:
             return 1.0, self.slope
@@ -76,8 +77,10 @@ class Activation(Layer):
             return RectifiedPower(variance, int(self.power))
         if isinstance(self.function, str) and (closed_form := NAMED[self.function].dual):
             return closed_form(variance)
-        function = self.function if isinstance(self.function, Sampled) else _sampled(self.function)
-        return shared_dual(variance.item(), function) if shared else Expansion(variance, function)
+        function = (
+            self.function if isinstance(self.function, Snapshot) else _snapshot(self.function)
+        )
+        return shared_dual(variance.item(), function) if shared else HermiteDual(variance, function)
 
     def propagate(self, units: Units) -> tuple[Units, Step]:
         dual, roundings = self._dual(units.variance, units.shared), units.roundings
@@ -100,11 +103,11 @@ class Activation(Layer):
             return nn.LeakyReLU(float(self.slope))
         if isinstance(self.function, str):
             return Elementwise(partial(_named, self.function, self.power or 1))
-        sampled = Sampled.of(self.function)
-        if not sampled.follows_autograd:
+        snapshot = Snapshot.of(self.function)
+        if not snapshot.follows_autograd:
             raise ValueError("a finite network's activation must be written in torch, not NumPy")
         # It may work in place, and a skip connection may hold its input too.
-        return nn.Sequential(Elementwise(torch.clone), Elementwise(sampled.function))
+        return nn.Sequential(Elementwise(torch.clone), Elementwise(snapshot.function))
 
     def form_after(self, form: Form) -> Form:
         if form is not Form.GAUSSIAN:
@@ -116,8 +119,8 @@ class Activation(Layer):
 
 
 @cache
-def _sampled(name: str) -> Sampled:
-    return Sampled.of(NAMED[name].function)
+def _snapshot(name: str) -> Snapshot:
+    return Snapshot.of(NAMED[name].function)
 
 
 def _named(name: str, power: int, z: Tensor) -> Tensor:

@@ -54,12 +54,14 @@ class Dense(Layer):
         if isinstance(bias, Tensor) or bias > 0:
             addition = Addition((after, Units(torch.ones_like(after.variance) * bias)), (1, 1))
             after = addition.units
-        learning = root(weight_rate * units.variance)
+        tuned = isinstance(weight_rate, Tensor)  # and so kept out of the root, which is steep at 0
+        learning = root(units.variance if tuned else weight_rate * units.variance)
 
         def step(pairs: Pairs) -> Pairs:
             if pairs.tangent is not None:
                 inherited = plus_multiple(bias_rate, weight, pairs.tangent)
-                tangent = torch.addcmul(inherited, pairs.product(learning), pairs.cosine)
+                own = pairs.product(learning) * weight_rate if tuned else pairs.product(learning)
+                tangent = torch.addcmul(inherited, own, pairs.cosine)
                 pairs = pairs._replace(tangent=tangent)
             return pairs if addition is None else addition(pairs, None)
 

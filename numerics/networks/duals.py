@@ -14,6 +14,7 @@ from numerics.networks.state import Pairs
 
 # Below this, a haversine that is off by one rounding puts its angle off by over 1e-14.
 _SMALL = 1e-4
+_UNDERFLOW = 1e-300  # a mean square below this has no reciprocal to spare
 _PATH_NODES = 8
 _BATCH = 2**10
 
@@ -46,6 +47,7 @@ class MomentDual(Dual):
 
     def _describe(self, variance: Tensor, power: Tensor, steepness: Tensor) -> None:
         """From E[a^2], E[f(a)^2] and E[f'(a)^2]."""
+        power = power.masked_fill(power < _UNDERFLOW, 0)
         self.std, self.variance = root(variance), power
         self._scale, self._half = reciprocal(root(power)), power.new_tensor(0.5)
         self.stretch = (variance * steepness * reciprocal(power)).detach()

@@ -13,8 +13,8 @@ from torch import Tensor
 
 from numerics.gradients import carries_gradient, reciprocal, root
 from numerics.networks.duals import Image, MomentDual
-from numerics.networks.functions import Sampled, require_plain_autograd
-from numerics.networks.hermite import expand
+from numerics.networks.functions import Snapshot, require_plain_autograd
+from numerics.networks.hermite import Series, expand
 from numerics.networks.pieces import pieces_of
 from numerics.networks.plane import Plane
 from numerics.networks.quadrature import REACH, density
@@ -27,10 +27,10 @@ _NEGLIGIBLE = 1e-15
 _FEW_PAIRS = 1024  # for which a loop over the terms would be mostly overhead
 
 
-class Expansion(MomentDual):
+class HermiteDual(MomentDual):
     error = 4 * _TOLERANCE
 
-    def __init__(self, variance: Tensor, function: Sampled) -> None:
+    def __init__(self, variance: Tensor, function: Snapshot) -> None:
         require_plain_autograd()
         std = root(variance)
         largest = std.detach().max()
@@ -42,8 +42,7 @@ class Expansion(MomentDual):
         reach = 2.0 ** math.ceil(math.log2(max(16, 1.5 * REACH * largest.item())))
         self.function = self._pieces = pieces_of(function, reach)
         self.edges, self.has_kink = self._pieces.edges, bool(len(self._pieces.kinks))
-        series = expand(self._pieces, std, self._terms(largest))
-        self._require_tame(std.detach(), series.power.detach())
+        series = self._within_reach(expand(self._pieces, std, self._terms(largest)), std.detach())
         self.mean = self._mean = series.mean
         self._steepness = series.steepness
         self._describe(variance, series.power, series.steepness)
@@ -63,14 +62,19 @@ class Expansion(MomentDual):
                 return next(terms for terms in _TERMS if tails[terms - 1] <= _TOLERANCE)
         return _TERMS[-1]
 
-    def _require_tame(self, std: Tensor, power: Tensor) -> None:
+    def _within_reach(self, series: Series, std: Tensor) -> Series:
+        """With zeros for a row so far inside a dead zone that only the far tails leave it."""
         ends = std.new_tensor([-REACH, REACH])
         beyond = (self._pieces(std[:, None] * ends).square() * density(ends)).sum(dim=1)
-        if not (beyond <= _TOLERANCE * power).all():
+        tame = beyond <= _TOLERANCE * series.power.detach()
+        if tame.all():
+            return series
+        if not (tame | (beyond <= (_TOLERANCE * std).square())).all():
             raise ValueError(
                 f"the activation must not grow so fast that values beyond {REACH:g} standard "
                 "deviations matter: the points or the weights must be scaled down"
             )
+        return Series(*(part * tame for part in series[:3]), series.coefficients * tame[:, None])
 
     def moments(self, pairs: Pairs) -> tuple[Tensor, Tensor]:
         both = pairs.product(self.std)

@@ -19,16 +19,29 @@ _PROBES = np.stack([-_POSITIVE_PROBES, _POSITIVE_PROBES])
 _SAME = {"rtol": 1e-13, "atol": 1e-15, "equal_nan": True}
 
 
-@dataclass(frozen=True)
-class Sampled:
-    """A function that is known by its values: the same object may be another function later."""
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A function as it is now, which is the key of what is kept about it.
+
+    The same object may be another function later, and so may another object that equals it now.
+    """
 
     samples: bytes = field(repr=False)
-    function: Callable[[Tensor], Any] = field(compare=False)
+    function: Callable[[Tensor], Any]
+    origin: object = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Snapshot):
+            return NotImplemented
+        return self.origin is other.origin and self.samples == other.samples
+
+    def __hash__(self) -> int:
+        return hash(self.samples)
 
     @classmethod
     def of(cls, function: Callable[[Tensor], Any]) -> Self:
         require_plain_autograd()
+        origin = function
         if isinstance(function, torch.nn.Module):  # its owner's stays as it is
             function = copy.deepcopy(function).to("cpu", torch.float64).requires_grad_(False)
         reordered = _PROBES[::-1].T.ravel()[3:].reshape(-1, 1).copy()
@@ -37,7 +50,7 @@ class Sampled:
             again = _values(function, torch.from_numpy(reordered)).numpy().ravel()
         if not np.allclose(again, samples[::-1].T.ravel()[3:], **_SAME):  # type: ignore[arg-type]
             raise ValueError("the activation must be elementwise, and not random")
-        return cls(samples.tobytes(), function)
+        return cls(samples.tobytes(), function, origin)
 
     def __call__(self, z: Tensor) -> Tensor:
         return _values(self.function, z)

@@ -80,6 +80,9 @@ def _expand(pieces: Pieces, std: Tensor, edges: Tensor, basis: Tensor, smooth: b
     z, weights = panel_rule(edges, cuts, _NODES)
     inputs = std[..., None] * z
     values, slopes = pieces(inputs), pieces(inputs, 1)
+    if len(pieces.kinks) and not std.all():  # a row that sits on a kink takes the middle slope
+        sides = pieces(std.new_tensor([-1e-100, 1e-100]), 1)
+        slopes = slopes.where(std[..., None] > 0, sides.mean())
     mass = weights * density(z)
     mean, power, steepness = (
         (mass * part).sum(dim=(1, 2)) for part in (values, values.square(), slopes.square())

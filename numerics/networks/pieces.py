@@ -11,7 +11,7 @@ from numpy.polynomial import Chebyshev
 from torch import Tensor
 
 from numerics.gradients import carries_gradient
-from numerics.networks.functions import Sampled
+from numerics.networks.functions import Snapshot
 
 _DEGREE = 22
 _NODES = np.cos(np.linspace(0, np.pi, 33))  # the ends are nodes, so no kink hides beside one
@@ -19,12 +19,14 @@ _TOLERANCE = 1e-14
 _NARROWEST = 1e-14
 _LARGEST_JUMP = 1e-8  # torch's softplus jumps by 2e-9 where it turns to the identity
 _MAX_PIECES = 2000
+# On pieces this wide, a slope may be off the fit's by this many times the error of the values.
+_WIDE, _SLOPE_SLACK = 1e-3, 1e7
 
 
 class Pieces:
     """A function on [-reach, reach], with derivatives of every order that autograd can follow."""
 
-    def __init__(self, function: Sampled, reach: float) -> None:
+    def __init__(self, function: Snapshot, reach: float) -> None:
         self._function, self.reach = function, reach
         self._follows_autograd = function.follows_autograd
         powers = 2.0 ** np.arange(4, max(4, np.log2(reach) + 1))
@@ -37,6 +39,8 @@ class Pieces:
         kinked = [not self._resolves(z - r, z + r) for z, r in zip(inner, radii, strict=True)]
         self.kinks = _distinct(inner[kinked])
         self.edges = _distinct(inner)
+        if self._follows_autograd:
+            self._require_true_slope()
         self.narrowest = float(widths.min())
         self.sharpest = self.kinks.tolist() or [float(self._ends[widths.argmin()])]
 
@@ -46,8 +50,26 @@ class Pieces:
     def at(self, z: Tensor, order: int) -> Tensor:
         if order == 0:
             return self._function(z)
-        if self._follows_autograd:
-            return self._function.derivative(z, order)
+        if not self._follows_autograd:
+            return self._fitted(z, order)
+        values = self._function.derivative(z, order)
+        if values.sum().isfinite():
+            return values
+        lost = ~values.isfinite()  # as in 1 / (1 + exp(-z)), where exp overflows
+        return values.masked_scatter(lost, self._fitted(z[lost], order))
+
+    def _require_true_slope(self) -> None:
+        for start, stop in pairwise(self._ends):
+            z = torch.from_numpy((start + stop) / 2 + (stop - start) / 2 * _NODES[2:-2])
+            allowed = _SLOPE_SLACK * self._fit(start, stop)[1] / (stop - start)
+            wrong = (self.at(z, 1) - self._fitted(z, 1)).abs() > allowed
+            if stop - start > _WIDE and wrong.any():
+                raise ValueError(
+                    "the activation's slope under autograd must be its derivative, and is not at "
+                    f"{z[wrong][0]:.6g}: it must use no detach and no surrogate gradient"
+                )
+
+    def _fitted(self, z: Tensor, order: int) -> Tensor:
         points = z.detach().cpu().numpy()
         piece = np.searchsorted(self._ends[1:-1], points)
         values = np.empty_like(points)
@@ -112,7 +134,10 @@ class Pieces:
         return np.array(ends)[[*kept, -1]]
 
 
-pieces_of = lru_cache(maxsize=64)(Pieces)
+@lru_cache(maxsize=64)
+@torch.inference_mode(False)
+def pieces_of(function: Snapshot, reach: float) -> Pieces:
+    return Pieces(function, reach)
 
 
 def _distinct(points: np.ndarray) -> Tensor:

@@ -83,6 +83,7 @@ class Plane:
         aligned = pairs.apart <= pairs.facing
         small = root(pairs.apart.where(aligned, pairs.facing))[:, None]
         large = root(pairs.facing.where(aligned, pairs.apart))[:, None, None]
+        large = large.where(small[..., None] > 0, large.detach())
         s, t = (std[:, None] for std in pairs.ends(self._std))
         t = t.where(aligned[:, None], -t)
         of_a, of_b = self._crossings()
@@ -98,7 +99,18 @@ class Plane:
         )
         slopes = self._pieces(a, 1) * self._pieces(b, 1)
         parts = (first - second).square(), (first + second).square(), slopes
-        return torch.stack([((part * inner).sum(dim=2) * outer).sum(dim=1) for part in parts])
+
+        def mean(values: Tensor) -> Tensor:
+            return ((values * inner).sum(dim=2) * outer).sum(dim=1)
+
+        found = torch.stack([mean(part) for part in parts])
+        if small.all() or not carries_gradient(pairs.apart):
+            return found
+        # Where S is 0 its root passes no gradient, so Price's theorem gives that in the cosine.
+        moved = (pairs.apart - pairs.apart.detach()) * (small[:, 0] == 0) * pairs.product(self._std)
+        rise = found[2] * pairs.product(self._scale)
+        bend = mean(self._pieces(a, 2) * self._pieces(b, 2))
+        return found + moved * torch.stack([rise, -rise, -2 * bend])
 
     def _crossings(self) -> Tensor:
         """The pairs of edges, of f(a) and of f(b), of which one is a kink or the steepest."""

@@ -17,8 +17,8 @@ from torch import Tensor
 from numerics.gradients import reciprocal, within_unit
 from numerics.kernels.table import Table
 from numerics.networks.duals import Dual, Image
-from numerics.networks.expansion import Expansion
-from numerics.networks.functions import Sampled
+from numerics.networks.expansion import HermiteDual
+from numerics.networks.functions import Snapshot
 from numerics.networks.quadrature import legendre_rule
 from numerics.networks.state import Pairs
 
@@ -28,7 +28,7 @@ _CPU = torch.device("cpu")
 
 
 class Tabulated(Dual):
-    def __init__(self, expansion: Expansion, slope: Chebyshev) -> None:
+    def __init__(self, expansion: HermiteDual, slope: Chebyshev) -> None:
         self.variance, self.mean = expansion.variance, expansion.mean
         self.has_kink = expansion.has_kink
         gain = (expansion.std.square() * reciprocal(expansion.variance)).item() / 2
@@ -55,7 +55,7 @@ class Tabulated(Dual):
 class _OnOneRow(Dual):
     """The expansion itself, for a dual too sharp to tabulate."""
 
-    def __init__(self, expansion: Expansion) -> None:
+    def __init__(self, expansion: HermiteDual) -> None:
         self._expansion, self.has_kink = expansion, expansion.has_kink
         self.variance, self.mean = expansion.variance, expansion.mean
 
@@ -65,8 +65,8 @@ class _OnOneRow(Dual):
 
 
 @lru_cache(maxsize=256)
-def shared_dual(variance: float, function: Sampled) -> Dual:
-    expansion = Expansion(torch.tensor([variance], dtype=torch.float64, device=_CPU), function)
+def shared_dual(variance: float, function: Snapshot) -> Dual:
+    expansion = HermiteDual(torch.tensor([variance], dtype=torch.float64, device=_CPU), function)
 
     def slope(angles: np.ndarray) -> np.ndarray:
         half = torch.from_numpy(angles / 2)

@@ -15,6 +15,7 @@ from sklearn.svm import SVC
 from numerics import NNGP, NTK, EmpiricalNTK, KernelRidge, Laplace
 from numerics.kernels import ActivationNNGP, ActivationNTK, AngleKernel, Kernel, as_kernel
 from numerics.networks import Activation, Dense, Residual, Serial, mlp
+from numerics.ridge.images import Unflattened
 from numerics.spectra import cube_spectrum
 
 DIM = 3
@@ -51,6 +52,7 @@ KERNELS = {
     "residual": RESIDUAL.ntk,
     "on a sphere": RESIDUAL.nngp.on_sphere(DIM),
     "function": as_kernel(cubic),
+    "reshaped": Unflattened(NTK(2), (DIM,)),
     "combined": 2 * RESIDUAL.ntk + Laplace() * cubic + 0.5,
     "empirical": EmpiricalNTK(mlp(2, "tanh", 1.5, 0.3).sample(DIM, 32, seed=0)),
 }

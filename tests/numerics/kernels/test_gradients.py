@@ -100,6 +100,39 @@ def test_numpy_code_gives_an_error_and_not_zeros(kernel):
         kernel(torch.eye(2, requires_grad=True))
 
 
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        mlp(2, torch.nn.Hardtanh(), 1.3, 0.3).nngp,
+        mlp(2, "tanh", 4.0, 0.3).ntk,
+        mlp(2, "relu", 1.3, 0.3).nngp,
+        AngleKernel(lambda angle: angle.cos().exp()),
+    ],
+)
+def test_the_covariance_of_slopes_at_one_point(kernel):
+    def entry(s, t):
+        return kernel(*(torch.stack([angle.cos(), angle.sin()])[None] for angle in (s, t)))[0, 0]
+
+    s, t = free(0.3), free(0.3)
+    (slope,) = torch.autograd.grad(entry(s, t), s, create_graph=True)
+    with torch.no_grad():  # a kink leaves a second difference off by about its step
+        expected = 2 * (entry(s, t) - entry(s + 1e-4, t)) / 1e-8
+    assert torch.autograd.grad(slope, t)[0].item() == pytest.approx(expected.item(), rel=1e-3)
+
+
+def test_in_a_rate_of_zero():
+    rate = free(0.0)
+    Serial(Dense(weight_rate=rate)).ntk(torch.ones(1, 2)).sum().backward()
+    assert rate.grad.item() == pytest.approx(1)
+
+
+def test_after_a_first_call_in_inference_mode():
+    kernel = mlp(2, torch.nn.Hardtanh(-0.7, 0.9)).ntk
+    with torch.inference_mode():
+        kernel(X[:2])
+    assert agrees(kernel, X[:2])
+
+
 def test_a_step_of_an_optimiser_shows_in_the_next_matrix():
     weight = free(1.0)
     kernel, x = mlp(1, weight_std=weight).nngp, np.ones((1, 3))
@@ -137,6 +170,7 @@ def test_nested_parameters_change_only_their_own_kernel():
     ("action", "message"),
     [
         (lambda: torch.func.jacrev(mlp(2, "tanh").ntk)(X), "torch.autograd.functional.jacobian"),
+        (lambda: NTK(2) / 0, "divisor must be a positive"),
         (lambda: -1 * NTK(2), "factor must be a non-negative"),
         (lambda: NTK(2) + -1.0, "constant kernel must be a non-negative"),
         (lambda: (1e300 * NTK(2))([[1e100]]), "overflows"),

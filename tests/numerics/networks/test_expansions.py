@@ -133,6 +133,38 @@ def test_torchs_activations_have_the_mean_square_that_scipy_finds(name):
     assert 0.9 * gram[0, 0] < gram[0, 1] < math.sqrt(gram[0, 0] * gram[1, 1])
 
 
+def test_a_function_that_changed_lends_nothing_to_one_like_its_former_self():
+    x, gain = hard_rows()[13:], [1.25]
+    expected = Serial(Dense(1.25), Activation("erf")).nngp(x)
+    changing = Serial(Dense(), Activation(lambda z: torch.erf(gain[0] * z))).nngp
+    assert relative_error(changing(x), expected) < PROMISED
+    gain[0] = 4.0
+    steady = Serial(Dense(), Activation(lambda z: torch.erf(1.25 * z))).nngp
+    assert relative_error(steady(x), expected) < PROMISED
+
+
+def test_a_slope_that_overflows_under_autograd_comes_from_the_values():
+    x = 100 * hard_rows()[13:15]
+    naive, stable = (mlp(2, f).ntk(x) for f in (lambda z: 1 / (1 + (-z).exp()), torch.sigmoid))
+    assert relative_error(naive, stable) < PROMISED
+
+
+def test_rows_inside_a_dead_zone_give_almost_nothing():
+    x = np.geomspace(0.02, 0.2, 12)[:, None] * [[1.0, 1.0]]
+    gram = Serial(Dense(), Activation(torch.nn.Softshrink())).ntk(x)
+    assert gram.diagonal() == pytest.approx(2 * norm.sf(0.5 / x[:, 0]) * x[:, 0] ** 2, abs=1e-16)
+
+
+def test_a_zero_row_on_a_kink_takes_the_middle_slope():
+    net = Serial(Dense(bias_rate=1.0), Activation(torch.nn.ReLU6()), Dense())
+    assert net.ntk(np.zeros((1, 2))).item() == pytest.approx(1 / 4)
+
+
+@pytest.mark.parametrize("name", ["gelu", "tanh"])
+def test_a_kernel_that_underflows_is_zero(name):
+    assert not mlp(60, name, 1e-3).ntk(hard_rows()[13:]).any()
+
+
 def test_a_function_with_a_name_or_two_slopes_takes_the_closed_form():
     assert Activation(torch.nn.GELU()).settled() == Activation("gelu")
     assert Activation(torch.nn.PReLU()).settled().slopes == (1, 0.25)
@@ -144,6 +176,7 @@ def test_a_function_with_a_name_or_two_slopes_takes_the_closed_form():
     [
         (torch.sign, 1, "must be continuous.* jumps at"),
         (torch.nn.Hardshrink(0.7), 1, "jumps at -0.7"),
+        (lambda z: z * z.sigmoid().detach(), 1, "must be its derivative"),
         (torch.log, 1, "must be finite"),
         (lambda z: z.float().tanh(), 1, "float64"),
         (torch.exp, 4, "must not grow so fast"),
