@@ -104,7 +104,7 @@ def _in_coordinates(text: str, symbols: Mapping[str, sp.Symbol], parameters: Par
     used = tuple(sorted(expression.free_symbols or {*symbols.values()}, key=column_of))
     formula = PointFormula(expression, used)
     fewer = turned(formula)
-    simpler = fewer and CoordinateTarget(fewer, tuple(range(len(fewer.coordinates))))
+    simpler = CoordinateTarget(fewer, tuple(range(len(fewer.coordinates)))) if fewer else None
     return CoordinateTarget(formula, tuple(map(column_of, used)), simpler)
 
 

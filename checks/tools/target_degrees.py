@@ -158,6 +158,7 @@ def _norm(
             return RkhsNorm(None, least, True, f"the eigenvalue at degree {k} may be zero")
     if not whole:
         return RkhsNorm(None, least, True, f"the sum is taken up to degree {degrees[-1]} only")
-    vague = least == _LARGEST or sum(energies[k] / mu[k] for k in mu).rel_accuracy_bits() < 11
+    total = sum((energies[k] / mu[k] for k in mu), arb(0))
+    vague = least == _LARGEST or total.rel_accuracy_bits() < 11
     listed = ", ".join(map(str, present))
     return RkhsNorm(True, least, vague, f"it is the mean square over mu at degree {listed}")
