@@ -20,7 +20,7 @@ from theory.endpoints.regularity import require_analytic, without_kinks
 from theory.endpoints.series import CancellationError, Exponent, Window
 from theory.harmonics.formulas import decay_constant
 from theory.networks.degrees import ENDLESS
-from theory.networks.kernels import is_smooth_network, top_degrees
+from theory.networks.kernels import Layered, is_smooth_network, top_degrees
 from theory.proof.written import written_proof
 
 PROOF = written_proof(__file__)
@@ -99,7 +99,7 @@ def _parity_law(formula: sp.Expr, parity: int, dim: int | sp.Symbol) -> ParityLa
     order: Exponent = 0
     if top_degrees(formula) and _ends(formula, parity):
         return ParityLaw("zero")
-    for attempt, length in enumerate((LENGTHS[0], *LENGTHS)):
+    for attempt, length in enumerate((_first_length(formula), *LENGTHS)):
         part = parity_part(formula, parity) if attempt else formula
         try:
             amplitudes, order = _amplitudes(part, parity, length)
@@ -119,6 +119,12 @@ def _parity_law(formula: sp.Expr, parity: int, dim: int | sp.Symbol) -> ParityLa
         f"{LENGTHS[-1]} terms, the limit (up to t**{float(order):.4g}), and a later one could "
         "not be ruled out; simplify the formula by hand"
     )
+
+
+def _first_length(formula: sp.Expr) -> int:
+    """A power p of ReLU has its first fractional term at p + 1/2, and terms go in halves."""
+    layers = (x for node in formula.atoms(Layered) for x in node.blueprint.network.activations())
+    return max([LENGTHS[0], *(2 * int(dict(x.options).get("power", 1)) for x in layers)])
 
 
 def _ends(formula: sp.Expr, parity: int) -> bool:

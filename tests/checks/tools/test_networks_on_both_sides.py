@@ -39,7 +39,9 @@ def networks(activations, most=3):
         Dense, st.sampled_from([0.7, 1.0, 1.3]), st.sampled_from([0.0, 0.1, 0.5]), rate, rate
     )
     plain = st.builds(Serial, st.sampled_from(activations), dense)
-    block = plain | st.builds(Residual, plain, scale=st.sampled_from([0.3, 1.0]))
+    scale = st.sampled_from([0.3, 1.0])
+    skipped = st.builds(Residual, plain | st.builds(Serial, dense, plain), scale=scale)
+    block = plain | skipped | st.builds(Residual, skipped, dense, scale=scale)
     return st.builds(
         lambda first, rest: Serial(first, *rest), dense, st.lists(block, min_size=1, max_size=most)
     )

@@ -120,6 +120,12 @@ def test_the_taylor_series_of_every_activation_sums_to_its_kernel(name):
     assert taylor_coefficients(network, 1)[0].overlaps(taylor_coefficients(network, 2)[0])
 
 
+@pytest.mark.parametrize("power", [3, 8])
+def test_a_power_of_relu_sets_the_law_at_any_depth(power):
+    network = Serial(mlp(2, "gelu"), Activation("relu", power=power))
+    assert [law.nu for law in decay_law(nngp(network), 3)] == [power + sp.S.Half] * 2
+
+
 def test_a_chaotic_network_keeps_its_variance():
     """Each layer forgets its input, so two outputs share the last bias alone."""
     (shared,) = taylor_coefficients(mlp(50, "sin", 30, 1), 1, tangent=False)
