@@ -61,7 +61,7 @@ def _activation(layer: networks.Activation) -> Activation:
 
 def _layer(layer: Any) -> Dense | Activation | Residual | Serial:
     if _is_built_in(layer, networks.Residual):
-        scale = _deviation(layer.scale)
+        scale = _plain(layer.scale)
         return Residual(*map(_layer, layer.layers), scale=scale) if scale else Serial()
     if _is_built_in(layer, networks.Serial):
         return Serial(*map(_layer, layer.layers))

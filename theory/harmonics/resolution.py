@@ -12,7 +12,7 @@ from theory.endpoints.balls import ball_function, binary_size
 from theory.networks.hermite import PRECISION, RESOLUTION
 from theory.networks.kernels import Layered
 
-_GAPS = range(1, 20, 2)  # the points tried are 2**-gap from an endpoint
+_GAPS = range(1, RESOLUTION, 3)  # the points tried are 2**-gap from an endpoint
 _SPARE = 8
 
 

@@ -36,12 +36,13 @@ class Definition:
     """`moment` is a formula in q and u or, with no closed form, the activation to be expanded.
 
     `degrees` are those of its Taylor series in u. With no kink it is smooth up to u = 1 and -1.
-    At u = 1 it must increase with q.
+    At u = 1 it must increase with q. `mean` is E[f(x)] as a formula in q, for a closed form.
     """
 
     moment: sp.Expr | Analytic
     degrees: Degrees
     kinked: bool = False
+    mean: sp.Expr = sp.S.Zero
 
     @cached_property
     def closed_forms(self) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
@@ -69,14 +70,15 @@ def _relu(power: sp.Expr = sp.S.One) -> Definition:
     # relu(x)**n - x**n / 2 has the other parity, so the Hermite series of this one ends.
     degrees = Degrees(ENDLESS, int(power)) if power % 2 else Degrees(int(power), ENDLESS)
     moment = q**power * sp.factorial2(2 * power - 1) / 2 * ArcCosine(power, u)
-    return Definition(moment, degrees, kinked=True)
+    mean = sp.sqrt(2 * q) ** power * sp.gamma((power + sp.S.One) / 2) / (2 * sp.sqrt(sp.pi))
+    return Definition(moment, degrees, kinked=True, mean=mean)
 
 
 def _leaky_relu(slope: sp.Expr = sp.S.One / 100) -> Definition:
     """It is slope * x + (1 - slope) relu(x)."""
     moment = q * (slope * u + (1 - slope) ** 2 / 2 * ArcCosine(1, u))
     degrees = Degrees(ABSENT if slope == 1 else ENDLESS, ABSENT if slope == -1 else 1)
-    return Definition(moment, degrees, kinked=slope != 1)
+    return Definition(moment, degrees, kinked=slope != 1, mean=(1 - slope) * _relu().mean)
 
 
 def _gelu() -> Definition:
@@ -85,7 +87,7 @@ def _gelu() -> Definition:
     both = sp.S.One / 4 + sp.asin(covariance / (1 + q)) / (2 * sp.pi)
     density = 1 / (2 * sp.pi * sp.sqrt((1 + q) ** 2 - covariance**2))
     moment = covariance * both + (q**2 + covariance**2 * (1 - q) / (1 + q)) * density
-    return Definition(moment, Degrees(ENDLESS, 1))
+    return Definition(moment, Degrees(ENDLESS, 1), mean=q / sp.sqrt(2 * sp.pi * (1 + q)))
 
 
 _ODD = Degrees(odd=ENDLESS)

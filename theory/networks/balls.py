@@ -19,6 +19,7 @@ from theory.networks.layers import Serial
 from theory.networks.numbers import Dual, Numbers
 
 _ONE = arb(1)
+_NEAR_ONE = 1 - 2.0**-10  # nearer than one over the series' length
 _LARGEST_VARIANCE = arb(10) ** 10_000
 _LARGEST_EXPONENT = 1e30
 BITS_LOST_IN_A_LAYER = 4  # by the ball of the variance, in a closed form
@@ -62,6 +63,12 @@ def _quickly(polynomial: arb_poly) -> Callable[[arb], arb]:
     return lambda c: even(c * c) + c * odd(c * c)
 
 
+def _slope_error(series: Expansion) -> arb:
+    """Holds, on [-1, 1], the moment's slope less that of the midpoints of its coefficients."""
+    own = sum((n * term.rad() for n, term in enumerate(series.polynomial.coeffs())), arb(0))
+    return arb(0, own.upper()) + series.remainder(1)
+
+
 class Balls(Numbers):
     """Real balls. `constant` encloses an exact number."""
 
@@ -96,12 +103,17 @@ class Balls(Numbers):
 
     def expanded(self, name: str, activation: Analytic, variance: arb) -> Dual:
         series = Expansion(name, activation, variance)
-        value, slope = map(_quickly, (series.polynomial, series.polynomial.derivative()))
-        total = series.mean_square
+        whole, total = series.polynomial, series.mean_square
+        middle = arb_poly([term.mid() for term in whole.coeffs()])
+        value, rounded, slope = map(_quickly, (whole, middle, whole.derivative()))
+        peak, slope_error = middle(_ONE), _slope_error(series)
 
         def bend(c: arb, sloped: bool) -> tuple[arb, arb | None]:
             c = c.max(-_ONE).min(_ONE)  # where the true correlation is, and the series converges
-            bent = (value(c) + series.remainder_at(0, c)) / total
+            if c > _NEAR_ONE:  # chaotic layers magnify an error here, so it shrinks with the gap
+                bent = 1 - (peak - rounded(c) + (1 - c) * slope_error) / total
+            else:
+                bent = (value(c) + series.remainder_at(0, c)) / total
             return bent, (slope(c) + series.remainder_at(1, c)) / total if sloped else None
 
         return Dual(total, bend)

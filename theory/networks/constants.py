@@ -54,6 +54,13 @@ def deviation(value: Any, name: str, *, positive: bool = False) -> sp.Expr:
     return _signed(exact_number(value, name, (1, 2)), name, positive)
 
 
+def signed_deviation(value: Any, name: str) -> sp.Expr:
+    """Likewise, for a factor that keeps its sign."""
+    if (number := exact_number(value, name, (1, 2))) == 0:
+        raise ValueError(f"{name} must not be 0")
+    return number
+
+
 def _signed(number: sp.Expr, name: str, positive: bool) -> sp.Expr:
     if not (number.is_positive or (number == 0 and not positive)):
         raise ValueError(f"{name} must be {'positive' if positive else 'at least 0'}, not {number}")

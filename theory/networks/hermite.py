@@ -98,7 +98,8 @@ class Expansion:
             small = variance.min(1) * arb(2) ** -RESOLUTION
             counts = range(64, _TERMS, 64)
             self._count = next((n for n in counts if self._beyond(n, 1) < small), _TERMS)
-            self.polynomial = arb_poly([a * a for a in self._coefficients()])
+            coefficients = self._coefficients()
+            self.mean, self.polynomial = coefficients[0], arb_poly([a * a for a in coefficients])
             # It increases with the variance. Summing the series would inflate a ball at each layer.
             low, high = map(activation.mean_square, (variance.lower(), variance.upper()))
             self.mean_square = low.union(high)

@@ -66,8 +66,8 @@ class Blueprint(sp.AtomicExpr):
 
     @cached_property
     def on_diagonal(self) -> sp.Expr | None:
-        """The value at u = 1, where it is short: if every activation commutes with scaling."""
-        if not all(known.is_homogeneous for known in self.definitions):
+        """The value at u = 1, where it is short: if each layer is linear in the variance."""
+        if self.network.may_add_means or not all(x.is_homogeneous for x in self.definitions):
             return None
         return self.network.kernel(self.tangent, Numbers())(sp.S.One)
 

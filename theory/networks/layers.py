@@ -1,26 +1,35 @@
 """Layers, each with what it does to the kernels of an infinitely wide network.
 
-On a sphere every input has the same variance at each layer. So the recursion carries that one
-constant, and two functions of the cosine: the covariance and the tangent kernel, each over the
+On a sphere every input has the same `Level` at each layer. So the recursion carries those
+constants, and two functions of the cosine: the covariance and the tangent kernel, each over the
 variance. The first is a correlation, which is exactly 1 between an input and itself.
 """
 
 import inspect
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
 from theory.networks.activations import DEFINITIONS, Definition
-from theory.networks.constants import deviation, exact_number, unsigned_number
+from theory.networks.constants import deviation, exact_number, signed_deviation, unsigned_number
+from theory.networks.degrees import ABSENT
 from theory.networks.numbers import Numbers, Value, WithArcs
 
 # From a correlation and a tangent kernel, which is None if it is not wanted, to the next two.
 Transfer = Callable[[Value, Value], tuple[Value, Value]]
 _INVERSE = sp.S.NegativeOne
+
+
+class Level(NamedTuple):
+    """The units' mean square, and a way to get their mean, which is None if that is 0."""
+
+    variance: Value
+    mean: Callable[[], Value] | None = None
 
 
 @dataclass(frozen=True, init=False)
@@ -57,8 +66,9 @@ class Dense:
         parts += [] if self.has_usual_rates else [self.weight_rate, self.bias_rate]
         return f"Dense({', '.join(map(str, parts))})"
 
-    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
+    def transfer(self, level: Level, numbers: Numbers) -> tuple[Level, Transfer]:
         weight, bias, weight_rate, bias_rate = map(numbers.constant, vars(self).values())
+        variance = level.variance
         total, one = variance * weight + bias, numbers.constant(sp.S.One)
         inverse = numbers.power(total, _INVERSE)
         kept, added = variance * weight * inverse, bias * inverse
@@ -66,13 +76,13 @@ class Dense:
         biased, usual = self.bias_variance != 0, self.has_usual_rates
 
         def step(correlation: Value, tangent: Value) -> tuple[Value, Value]:
-            following = numbers.mix(correlation, kept, one, added) if biased else correlation
+            following = numbers.mix((correlation, kept), (one, added)) if biased else correlation
             if tangent is None:
                 return following, None
             own = following if usual else correlation * learned + shift
             return following, (tangent * kept if biased else tangent) + own
 
-        return total, step
+        return Level(total), step
 
 
 @lru_cache(maxsize=256)
@@ -112,14 +122,17 @@ class Activation:
     def __repr__(self) -> str:
         return f"Activation({self.name!r}{''.join(f', {key}={x}' for key, x in self.options)})"
 
-    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
-        mean_square, bend = numbers.dual(self.name, self.definition, variance)
+    def transfer(self, level: Level, numbers: Numbers) -> tuple[Level, Transfer]:
+        mean_square, bend = numbers.dual(self.name, self.definition, level.variance)
 
         def step(correlation: Value, tangent: Value) -> tuple[Value, Value]:
             following, slope = bend(correlation, tangent is not None)
             return following, None if tangent is None else tangent * slope
 
-        return mean_square, step
+        if self.definition.degrees.even == ABSENT:
+            return Level(mean_square), step
+        mean = cache(partial(numbers.mean, self.name, self.definition, level.variance))
+        return Level(mean_square, mean), step
 
 
 @dataclass(frozen=True, init=False)
@@ -149,24 +162,27 @@ class Serial:
             elif isinstance(layer, Activation):
                 yield layer
 
+    @property
+    def may_add_means(self) -> bool:
+        """Whether some residual branch does not end in a Dense layer."""
+        branches = (layer.branch for layer in self.layers if isinstance(layer, Residual))
+        return any(x.may_add_means or not isinstance(x.layers[-1], Dense) for x in branches)
+
     def require_valid(self, gaussian: bool = False) -> bool:
         """Whether the output is a centred Gaussian, given whether the input is one."""
         for layer in self.layers:
             if isinstance(layer, Activation) and not gaussian:
                 raise ValueError("an activation must follow a Dense layer, or a sum of such")
             if isinstance(layer, Residual):
-                branch = layer.branch.require_valid(gaussian)
-                if not (gaussian or branch):  # the two means would add a term
-                    raise ValueError("a residual branch must follow a Dense layer, or end in one")
-                gaussian &= branch
+                gaussian &= layer.branch.require_valid(gaussian)
             else:
                 gaussian = isinstance(layer, Dense)
         return gaussian
 
-    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
+    def transfer(self, level: Level, numbers: Numbers) -> tuple[Level, Transfer]:
         steps = []
         for layer in self.layers:
-            variance, step = layer.transfer(variance, numbers)
+            level, step = layer.transfer(level, numbers)
             steps.append(step)
 
         def run(correlation: Value, tangent: Value) -> tuple[Value, Value]:
@@ -174,19 +190,19 @@ class Serial:
                 correlation, tangent = step(correlation, tangent)
             return correlation, tangent
 
-        return variance, run
+        return level, run
 
     def kernel(self, tangent: bool, numbers: Numbers) -> Callable[[Value], Value]:
         """The tangent kernel or the covariance, as a function of the covariance of unit inputs."""
-        self.require_valid()
-        variance, run = self.transfer(numbers.constant(sp.S.One), numbers)
+        require_network(self)
+        (variance, _), run = self.transfer(Level(numbers.constant(sp.S.One)), numbers)
         zero = numbers.constant(sp.S.Zero)
         return lambda cosine: run(cosine, cosine * zero if tangent else None)[tangent] * variance
 
 
 @dataclass(frozen=True, init=False)
 class Residual:
-    """z + scale * layers(z). The branch's own weights make the two terms uncorrelated."""
+    """z + scale * layers(z). With weights of its own, the branch shares only a mean with z."""
 
     branch: Serial
     scale: sp.Expr
@@ -195,29 +211,42 @@ class Residual:
         branch = Serial(*layers)
         if not any(isinstance(layer, Dense) for layer in branch.layers):
             raise ValueError("a residual branch must hold a Dense layer")
-        scale = deviation(scale, "a residual branch's scale", positive=True)
+        scale = signed_deviation(scale, "a residual branch's scale")
         vars(self).update(branch=branch, scale=scale)
 
     def __repr__(self) -> str:
         return f"Residual({self.branch.listed()}, scale={self.scale})"
 
-    def transfer(self, variance: Value, numbers: Numbers) -> tuple[Value, Transfer]:
-        branch, run = self.branch.transfer(variance, numbers)
-        branch = branch * numbers.constant(self.scale**2)
-        inverse = numbers.power(variance + branch, _INVERSE)
-        kept, added = variance * inverse, branch * inverse
+    def transfer(self, level: Level, numbers: Numbers) -> tuple[Level, Transfer]:
+        branch, run = self.branch.transfer(level, numbers)
+        scale, one = numbers.constant(self.scale), numbers.constant(sp.S.One)
+        own = branch.variance * numbers.constant(self.scale**2)
+        total = level.variance + own
+        means = [level.mean(), branch.mean() * scale] if level.mean and branch.mean else []
+        if means:
+            shared = means[0] * means[1] * numbers.constant(sp.Integer(2))
+            total = total + shared
+        inverse = numbers.power(total, _INVERSE)
+        kept, added = level.variance * inverse, own * inverse
 
         def step(correlation: Value, tangent: Value) -> tuple[Value, Value]:
             bent, carried = run(correlation, tangent)
-            following = numbers.mix(correlation, kept, bent, added)
+            terms = [(correlation, kept), (bent, added)]
+            following = numbers.mix(*terms, *([(one, shared * inverse)] if means else []))
             return following, None if tangent is None else tangent * kept + carried * added
 
-        return variance + branch, step
+        if means:
+            return Level(total, partial(operator.add, *means)), step
+        if scaled := branch.mean:
+            return Level(total, lambda: scaled() * scale), step
+        return Level(total, level.mean), step
 
 
 def require_network(network: Any) -> None:
     if not isinstance(network, Serial):
         raise ValueError(f"a network must be a theory.networks.Serial, not {network!r}")
+    if network.layers and isinstance(network.layers[0], Residual):  # the input's mean is unknown
+        raise ValueError("a residual branch must come after a Dense layer")
     network.require_valid()
 
 
@@ -257,7 +286,7 @@ def relu_layer(k0: Callable[[Value], Value], k1: Callable[[Value], Value]) -> Tr
 
     It keeps the variance at 1, so no constant ever meets a value.
     """
-    return _RELU_LAYER.transfer(sp.S.One, WithArcs(k0, k1))[1]
+    return _RELU_LAYER.transfer(Level(sp.S.One), WithArcs(k0, k1))[1]
 
 
 def relu_network(

@@ -13,7 +13,7 @@ import sympy as sp
 
 from theory.networks.activations import ArcCosine, Definition, q
 from theory.networks.degrees import CONSTANT, Degrees
-from theory.networks.hermite import Analytic
+from theory.networks.hermite import Analytic, Expansion
 from theory.symbols import u
 
 Value = Any
@@ -51,9 +51,9 @@ class Numbers:
     def arc(self, order: int, cosine: Value) -> Value:
         return ArcCosine(order, cosine)
 
-    def mix(self, first: Value, share: Value, second: Value, rest: Value) -> Value:
-        """A weighted mean of two correlations: `share` and `rest` sum to 1."""
-        return first * share + second * rest
+    def mix(self, *terms: tuple[Value, Value]) -> Value:
+        """Of correlations, each with its share. The shares sum to 1."""
+        return reduce(operator.add, (value * share for value, share in terms))
 
     def expanded(self, name: str, activation: Analytic, variance: Value) -> Dual:
         raise ValueError(f"the kernel of {name} has no closed form")
@@ -71,6 +71,15 @@ class Numbers:
 
     def mean_square(self, definition: Definition, variance: Value) -> Value:
         return self.at(definition.closed_forms[0], variance)
+
+    def mean(self, name: str, definition: Definition, variance: Value) -> Value:
+        if isinstance(definition.moment, Analytic):
+            return self.expanded_mean(name, definition.moment, variance)
+        return self.at(definition.mean, variance)
+
+    def expanded_mean(self, name: str, activation: Analytic, variance: Value) -> Value:
+        """As a ball. Numbers that have no `expanded` refuse the activation before this."""
+        return Expansion(name, activation, variance).mean
 
     def higher_arc(self, order: int, cosine: Value) -> Value:
         """From order 2 on, by Cho and Saul's recurrence."""
@@ -138,3 +147,7 @@ class TopDegrees(Numbers):
     def dual(self, name: str, definition: Definition, variance: Degrees) -> Dual:
         own = definition.degrees
         return Dual(CONSTANT, lambda c, _: (own.of(c), own.derivative().of(c)))
+
+    def mean(self, name: str, definition: Definition, variance: Degrees) -> Degrees:
+        """It may be negative, but adds only a constant, beside higher even powers."""
+        return CONSTANT

@@ -59,9 +59,9 @@ class _OnSeries(Numbers):
             return arc_cosine_at_end(order, end, cosine.without(0) * rational(-end))
         return apply((K0, K1)[order], cosine) if order < 2 else self.higher_arc(order, cosine)
 
-    def mix(self, first: Value, share: Value, second: Value, rest: Value) -> Series:
-        mean = super().mix(first, share, second, rest)
-        return _starting_at(mean, _end(first) if _end(first) == _end(second) else 0)
+    def mix(self, *terms: tuple[Value, Value]) -> Series:
+        ends = {_end(value) for value, _ in terms}
+        return _starting_at(super().mix(*terms), ends.pop() if len(ends) == 1 else 0)
 
     def mean_square(self, definition: Definition, variance: Coefficient) -> Coefficient:
         found: Coefficient = super().mean_square(definition, variance)
@@ -89,6 +89,9 @@ class _OnSeries(Numbers):
             _unwritten(series.mean_square),
             lambda c, sloped: (derivative(0, c), derivative(1, c) if sloped else None),
         )
+
+    def expanded_mean(self, name: str, activation: Analytic, variance: Coefficient) -> Coefficient:
+        return _unwritten(super().expanded_mean(name, activation, variance.ball))
 
     def dual(self, name: str, definition: Definition, variance: Coefficient) -> Dual:
         require_moderate(variance.ball)

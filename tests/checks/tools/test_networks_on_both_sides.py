@@ -42,6 +42,11 @@ def networks(activations, most=3):
     scale = st.sampled_from([0.3, 1.0])
     skipped = st.builds(Residual, plain | st.builds(Serial, dense, plain), scale=scale)
     block = plain | skipped | st.builds(Residual, skipped, dense, scale=scale)
+    # Branches that end in their activation have means, which add up until the next Dense layer.
+    bare = st.builds(
+        Residual, dense, st.sampled_from(activations), scale=st.sampled_from([0.5, -1])
+    )
+    block |= st.builds(Serial, bare, bare, dense)
     return st.builds(
         lambda first, rest: Serial(first, *rest), dense, st.lists(block, min_size=1, max_size=most)
     )

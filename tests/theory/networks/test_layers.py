@@ -13,6 +13,7 @@ from theory.networks import Activation, Dense, Residual, Serial, mlp
 from theory.networks.activations import DEFINITIONS
 from theory.networks.hermite import Analytic, Expansion
 from theory.networks.kernels import Blueprint, Layered, nngp, ntk
+from theory.networks.phase import phase
 from theory.symbols import u
 
 RELU = Activation("relu")
@@ -94,6 +95,14 @@ def test_a_large_variance_is_still_sharp_away_from_the_ends():
     assert float(found) == pytest.approx(float(slope) ** 2, rel=1e-12) and found.rad() < 1e-9
 
 
+def test_chaotic_layers_do_not_swamp_the_peak():
+    """On the diagonal the covariance is the variance, which twenty layers bring to its limit."""
+    with ctx.workprec(200):
+        found = value(nngp(mlp(20, "tanh", 4, 0.3)), 1 - arb(2) ** -90)
+    assert found.rad() < 1e-12
+    assert float(found) == pytest.approx(float(phase("tanh", 4, 0.3).variance), rel=1e-12)
+
+
 def test_a_variance_too_large_for_the_series_is_refused():
     with pytest.raises(ValueError, match=r"tanh has no closed form.*variance 400"):
         value(ntk(mlp(2, "tanh", 20)), 0.5)
@@ -173,7 +182,7 @@ def test_a_kernel_survives_pickling():
         (lambda: Residual(RELU), "must hold a Dense"),
         (lambda: Serial([Dense()]), "must come from theory.networks"),
         (lambda: ntk(Serial(Dense(), RELU, RELU)), "must follow a Dense"),
-        (lambda: ntk(Serial(Dense(), RELU, Residual(Dense(), RELU))), "or end in one"),
+        (lambda: ntk(Serial(Residual(Dense(), RELU))), "must come after a Dense"),
         (lambda: mlp(2, residual=1), "at least 3"),
         (lambda: ntk(mlp(2, "tanh")).written_out(), "no closed form"),
     ],
