@@ -15,7 +15,7 @@ def _dimension(ctx: click.Context, option: click.Parameter, text: str) -> Any:
         import sympy as sp
 
         return sp.Symbol(text, integer=True, positive=True)
-    return click.INT.convert(text, option, ctx)
+    return click.INT(text, option, ctx)
 
 
 @click.command(

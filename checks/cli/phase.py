@@ -1,15 +1,8 @@
 """`ntk-audit phase`."""
 
-from pathlib import Path
-
 import click
 
 from checks.cli import options
-from checks.inputs.files import PlotFile
-
-
-def _plot_file(ctx: click.Context, _: click.Parameter, path: Path | None) -> options.Plot:
-    return path and ctx.find_root().with_resource(PlotFile(path))
 
 
 @click.command(epilog='Example: ntk-audit phase tanh --weight-std 1.3 --bias-std "sqrt(0.05)"')
@@ -18,14 +11,7 @@ def _plot_file(ctx: click.Context, _: click.Parameter, path: Path | None) -> opt
 @click.option("--bias-std", metavar="NUMBER", help="[default: 0]")
 @click.option("--slope", metavar="NUMBER", help="Of leaky_relu.  [default: 0.01]")
 @click.option("--power", metavar="INTEGER", help="Of relu.  [default: 1]")
-@click.option(
-    "--out",
-    "--plot",
-    "plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_plot_file,
-    help="Draw the phase diagram in this PNG, PDF or SVG file.",
-)
+@options.plot_option
 @options.json_option
 def command(activation: str, plot: options.Plot, as_json: bool, **numbers: str | None) -> None:
     """Whether a deep network is ordered or chaotic, and where the edge lies.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from checks.errors import InputError, refusals, suggest
-from checks.formulas.formula import parse_formula
+from checks.formulas.formula import Builder, parse_formula
 from theory.endpoints.functions import entry
 from theory.endpoints.kernels import K0, K1, NetworkKernel, Step, layer_count
 from theory.networks import Activation, Dense, Serial, mlp
@@ -81,7 +81,7 @@ def _cosine(argument: sp.Expr) -> sp.Expr:
     return argument
 
 
-_CALLS = {
+_CALLS: dict[str, Builder] = {
     "ntk": partial(_network, True),
     "nngp": partial(_network, False),
     "step": lambda depth: Step(_depth(depth), u),

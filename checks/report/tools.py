@@ -1,4 +1,4 @@
-"""What `spectrum`, `decay`, `curve` and `target` print. A formula stays on one line."""
+"""What `spectrum`, `curve` and `target` print. A formula stays on one line."""
 
 from collections.abc import Iterator
 from dataclasses import astuple
@@ -8,21 +8,14 @@ from typing import TYPE_CHECKING
 from checks.report.tables import numbers, pairs, render
 from checks.tools.curve import Curve
 from checks.tools.curve_data import DataCurve
-from checks.tools.spectrum import Eigenvalue, SpectrumReport, as_decimals, describe
+from checks.tools.spectrum import Eigenvalue, SpectrumReport, describe
 from checks.tools.spectrum_data import DataSpectrum
 from numerics.targets import CircleTarget
 
-if TYPE_CHECKING:  # these load torch, which `decay` does without
-    from checks.tools.decay import DecayReport
+if TYPE_CHECKING:  # it loads torch
     from checks.tools.target_report import TargetReport
-    from theory.harmonics.rkhs import Comparison
 
 _MOST_ENERGIES = 5
-_WITHOUT_A_POWER = {
-    "zero": "= 0 from some degree on",
-    "faster-than-power": "falls faster than any power",
-}
-_ANSWERS = {True: "yes", False: "no", None: "undecided"}
 
 
 def _eigenvalue_row(item: Eigenvalue) -> list[str]:
@@ -36,23 +29,6 @@ def spectrum_lines(report: SpectrumReport) -> Iterator[str]:
     yield f"{report.kernel} on the {report.domain}, dim {report.dim}\n"
     yield numbers(map(_eigenvalue_row, report.eigenvalues), widths)
     yield from ["", describe(report.definiteness), *report.warnings]
-
-
-def decay_lines(
-    report: "DecayReport", rkhs: "Comparison | None", other: str | None
-) -> Iterator[str]:
-    yield f"{report.kernel} on the sphere, dim {report.dim}\n"
-    for parity, law in (("even", report.even), (" odd", report.odd)):
-        if law.constant is None:
-            yield f"{parity} k: mu_k {_WITHOUT_A_POWER[law.kind]}"
-        else:
-            yield f"{parity} k: mu_k ~ {as_decimals(law.constant)[0]:.12g} * k^({law.exponent})"
-            yield f"        constant = {law.exact}, from the power nu = {law.nu}"
-    yield from ["", *report.definitions, describe(report.definiteness)]
-    if rkhs:
-        yield f"\nSame RKHS as {other}: {_ANSWERS[rkhs.same]}"
-        for name, inclusion in vars(rkhs).items():
-            yield f"  {name.replace('_', ' ')}: {_ANSWERS[inclusion.holds]}; {inclusion.reason}"
 
 
 def _sample_measures(report: DataSpectrum) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ def run(*arguments):
 
 def test_the_phase_as_text_and_as_a_picture(tmp_path):
     result = run(
-        "phase", "relu", "--weight-std", "1", "--bias-std", "1/2", "--out", str(tmp_path / "a.svg")
+        "phase", "relu", "--weight-std", "1", "--bias-std", "1/2", "--plot", str(tmp_path / "a.svg")
     )
     assert result.exit_code == 0 and "<svg" in (tmp_path / "a.svg").read_text()
     assert "ordered" in result.output and "fixed variance     0.5\n" in result.output
