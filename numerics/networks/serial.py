@@ -161,18 +161,23 @@ def mlp(
     activation: str | Activation | Callable[[Tensor], Any] = "relu",
     weight_std: Parameter | None = None,
     bias_std: Parameter = 0.0,
+    residual: Parameter | None = None,
 ) -> Serial:
     """`depth` equal Dense layers, with activations between.
 
-    By default `weight_std` is sqrt(2) for ReLU, and otherwise 1.
+    By default `weight_std` is sqrt(2) for ReLU, and otherwise 1. With `residual`, each Dense layer
+    but the first and last is, with the activation before it, a residual branch of that scale.
 
     >>> mlp(2, "tanh", 1.3, 0.3)
     Serial(Dense(1.3, 0.3), Activation('tanh'), Dense(1.3, 0.3))
     """
-    require_integer(depth, "depth", 1, MAX_DEPTH)
+    require_integer(depth, "depth", 1 if residual is None else 3, MAX_DEPTH)
     if not isinstance(activation, Activation):
         activation = Activation(activation)
     if weight_std is None:
         weight_std = math.sqrt(2) if activation.settled() == Activation("relu") else 1.0
     dense = Dense(weight_std, bias_std)
-    return Serial(dense, *(activation, dense) * (depth - 1))
+    if residual is None:
+        return Serial(dense, *(activation, dense) * (depth - 1))
+    block = Residual(activation, dense, scale=residual)
+    return Serial(dense, *[block] * (depth - 2), activation, dense)

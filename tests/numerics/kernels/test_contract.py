@@ -1,6 +1,7 @@
 """What every kernel must do. A new kind of kernel joins `KERNELS`."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -11,10 +12,11 @@ from sklearn.decomposition import KernelPCA
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import SVC
+from torch import nn
 
 from numerics import NNGP, NTK, EmpiricalNTK, KernelRidge, Laplace
 from numerics.kernels import ActivationNNGP, ActivationNTK, AngleKernel, Kernel, as_kernel
-from numerics.networks import Activation, Dense, Residual, Serial, mlp
+from numerics.networks import Activation, Dense, Residual, Serial, from_module, mlp
 from numerics.ridge.images import Unflattened
 from numerics.spectra import cube_spectrum
 
@@ -28,6 +30,12 @@ def cubic(x, y):
 
 def gaussian(angle):
     return torch.exp(-2 * torch.sin(angle / 2) ** 2)
+
+
+def converted_module():
+    with torch.random.fork_rng(devices=[]), warnings.catch_warnings(action="ignore"):
+        torch.manual_seed(0)  # the warning is that so few columns leave the limit a gap
+        return from_module(nn.Sequential(nn.Linear(DIM, 64), nn.ReLU(), nn.Linear(64, 1)))
 
 
 RESIDUAL = Serial(
@@ -48,9 +56,10 @@ KERNELS = {
     "power": mlp(2, Activation("relu", power=2), 1.0, 0.3).ntk,
     "sine": mlp(3, "sin", 1.5, 0.3).nngp,
     "silu": mlp(2, "silu", 1.3, 0.3).ntk,
-    "kinked": mlp(2, torch.nn.Hardtanh(), 1.5, 0.3).ntk,
+    "kinked": mlp(2, nn.Hardtanh(), 1.5, 0.3).ntk,
     "residual": RESIDUAL.ntk,
     "on a sphere": RESIDUAL.nngp.on_sphere(DIM),
+    "converted": converted_module().ntk,
     "function": as_kernel(cubic),
     "reshaped": Unflattened(NTK(2), (DIM,)),
     "combined": 2 * RESIDUAL.ntk + Laplace() * cubic + 0.5,
@@ -119,7 +128,7 @@ def test_its_gradient_is_its_central_difference_on_the_diagonal_too(kernel):
     weights = torch.from_numpy(unit_rows(3, seed=2))
 
     def total(step):
-        moved = torch.nn.functional.normalize(x + step * direction)
+        moved = nn.functional.normalize(x + step * direction)
         return (weights * kernel(moved)).sum() + kernel(moved, x).sum() + kernel.diag(moved).sum()
 
     step = torch.zeros((), dtype=torch.float64, requires_grad=True)

@@ -116,6 +116,11 @@ def test_an_activation_that_works_in_place_leaves_the_skip_alone():
     assert torch.equal(in_place, named)
 
 
+def test_a_residual_mlp_adds_each_inner_layer_to_its_input():
+    """Under ReLU each block multiplies the variance 2 by 1 + scale^2."""
+    assert mlp(5, residual=0.5).nngp([[1.0]]).item() == pytest.approx(2 * 1.25**3)
+
+
 def test_rates_weigh_each_layers_share_of_the_ntk():
     x = hard_rows()
     linear = Serial(Dense(2.0, 0.5, weight_rate=7, bias_rate=3), Dense(1.5, weight_rate=0))
