@@ -14,6 +14,7 @@ from tests.benchmarks.harness import Comparison, Measurement
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "91aa20e"
+TURNS = 4
 COMMAND = ("-c", "from checks.cli.main import main; main()")
 IMPORT = ("-c", "import torch, sympy")
 QUICK = {  # each with its exit code, and the most imports' time that it should take
@@ -37,7 +38,8 @@ def compare(work, options):
         process.cpu_affinity(process.cpu_affinity()[:2])
     for words, (code, most) in QUICK.items():
         # By turns, so that both meet the same machine.
-        turns = [(_run(ROOT, (*COMMAND, *words.split()), code), _run(ROOT, IMPORT)) for _ in "1234"]
+        arguments = (*COMMAND, *words.split())
+        turns = [(_run(ROOT, arguments, code), _run(ROOT, IMPORT)) for _ in range(TURNS)]
         ours, peer = map(_best, zip(*turns, strict=True))
         yield _comparison(
             f"ntk-audit {words}", ours, '`python -c "import torch, sympy"`', peer, most
@@ -77,6 +79,7 @@ def _run(tree, arguments, code=0):
     """The memory is that of its largest process, and the result is the CPU time of them all."""
     environment = os.environ | {"PYTHONPATH": str(tree)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    environment.pop("OMP_NUM_THREADS", None)  # each command chooses its own threads
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     start = time.perf_counter()
     with subprocess.Popen(
