@@ -73,7 +73,10 @@ def integral(reader: "Latex", _: str) -> Node | None:
         raise Unreadable("an integral must name its variable")
     at = found[0] if found[0] == start else found[-1]
     inner = reader.inner(texts[at + 1 :])
-    variable = inner.named() if texts[at + 2 : at + 3] == ["_"] else name(inner.next())
+    variable = name(inner.next())
+    if inner.peek() in ("_", "'"):
+        indices, _, primes = inner.scripts()
+        variable = name(variable.text, inner.indices(indices), (), primes)
     end, weight = at + 1 + inner.place, ONE
     if texts[end : end + 1] == ["("] and at > start:  # a measure, as in d\tau(z)
         inside = texts[end + 1 : (last := closing(texts, end))]

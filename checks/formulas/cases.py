@@ -1,5 +1,6 @@
 """Reads conditions, and what is defined by them: cases and indicators."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from checks.formulas.latex import Latex
 
 _FILLERS = {rf"\text{{{word}}}" for word in ("if", "for", "when", "is", "an", "a")} | {".", "&"}
+_OTHERWISE = {
+    rf"\text{{{word}}}" for word in ("otherwise", "Otherwise", "else", "elsewhere", "o.w")
+}
+_MODULO_TWO = r"\\?[a-z]+(?:(?:\\equiv|=)([01])\\[pb]?mod2|\\b?mod2=([01]))"
 _PARITIES = {r"\text{even}": "0", r"\text{odd}": "1"}
 
 
@@ -36,13 +41,16 @@ def condition(reader: "Latex", texts: Sequence[str]) -> Node:
     for piece in split([t for t in texts if t not in _FILLERS], ",", r"\\", r"\text{and}"):
         if len(member := split(piece, r"\in")) == 2:
             piece = _between(*member)
+        modular = re.fullmatch(_MODULO_TWO, "".join(piece).replace("{2}", "2"))
+        if modular:
+            piece = [piece[0], r"\text{odd}" if "1" in modular.groups() else r"\text{even}"]
         signs = [text for _, text in outermost(piece) if text in COMPARISONS]
         if parities := [text for text in piece if text in _PARITIES]:
             rest = [text for text in piece if text not in _PARITIES]
             subject = split(rest, *COMPARISONS)[0]
             parts.append(node("parity", reader.read(subject), text=_PARITIES[parities[0]]))
             piece = rest
-        elif piece and not signs and piece[0] not in (r"\text{otherwise}", r"\text{else}"):
+        elif piece and not signs and piece[0] not in _OTHERWISE:
             raise Unreadable("it has a condition that is not a comparison")
         sides = [reader.read(side) for side in split(piece, *COMPARISONS)] if signs else []
         parts += [node("relation", *sides[i : i + 2], text=sign) for i, sign in enumerate(signs)]

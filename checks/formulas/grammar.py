@@ -21,6 +21,7 @@ from checks.formulas.typography import GAP
 MAX_DEPTH = 120
 _ROUNDINGS = {r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _ENDS_A_RUN = {"", "+", "-", "/", "*", r"\cdot", r"\pm", r"\mp", r"\circ", r"\div"}
+_ANGLES = {"x", "t"} | words.commands("theta phi varphi alpha omega pi")
 _DEGREES = {str(15 * n) for n in range(1, 25)}
 _OVER_A_PRODUCT = {r"\sum", r"\prod", r"\int", r"\lim"}
 
@@ -192,6 +193,10 @@ class Grammar:
                 exponent = self.exponent()
                 inside = of(node("pow", args[0], exponent))
                 return node("either", node("pow", of(*args), exponent), inside)
+            if title in ("sin", "cos") and args[0].kind == "add" and self.peek() in _ANGLES:
+                angle = self.nested()  # cos (k+1) t
+                inside = of(node("mul", node("group", args[0]), angle))
+                return node("either", node("mul", of(*args), angle), inside)
             return of(*args)
         braced = self.peek() == "{"
         factors = [self.nested()]

@@ -13,6 +13,7 @@ from checks.formulas import vocabulary as words
 from checks.formulas.grammar import Grammar
 from checks.formulas.tokens import OPENING, closing, outermost, split
 from checks.formulas.tree import (
+    NOTHING,
     Node,
     Unreadable,
     function,
@@ -223,6 +224,10 @@ class Latex(Grammar):
         if text in words.FUNCTIONS and not primes and not (below and text != r"\log"):
             base, power = (self.read(script) if script else None for script in (below, above))
             return self.applied(text[1:], base, power)
+        if text in words.FUNCTIONS and primes and not (below or above) and self.peek() == "(":
+            x = name("x", primes="'" * 9)  # no paper's own
+            slope = node("derivative", x, number(len(primes)), function(text[1:], x))
+            return node("at", x, self.read(self.bracketed()), NOTHING, slope)
         if text in ranges.EXTREMES and below and not above and self.continues():
             return ranges.extreme(self, text, below) or self.opaque(start)
         operand, begins = list[str](), self.place

@@ -14,7 +14,6 @@ from checks.formulas.tree import (
     ZERO,
     Node,
     Unreadable,
-    is_letter,
     letters,
     name,
     node,
@@ -59,7 +58,9 @@ def _range(reader: "Latex", below: list[str], above: list[str]) -> list[Node]:
     """The index, its first and last values, and what else it must meet."""
     last = reader.read(above) if above else NOTHING
     if below and words.is_name(below[0]):
-        index, sign, rest = name(below[0]), below[1:2], below[2:]
+        primes = "'" * (below[1:2] == ["'"])
+        index, rest = name(below[0], primes=primes), below[1 + len(primes) :]
+        sign, rest = rest[:1], rest[1:]
         if not sign:
             return [index, NOTHING, last, ALWAYS]
         if sign == [r"\in"] and rest[:1] == ["["] and "," not in rest:
@@ -86,7 +87,12 @@ def _range(reader: "Latex", below: list[str], above: list[str]) -> list[Node]:
         parts = parts[parts[0].text == "=" :]
     elif parts[0].kind != "parity":
         raise Unreadable("its range is not stated")
-    if not is_letter(index) or any(part.text == "=" for part in parts):
+    if (
+        index.kind != "name"
+        or index.args[0].args
+        or index.args[1].args
+        or any(part.text == "=" for part in parts)
+    ):
         raise Unreadable("a sum must have one index")
     return [index, first, last, node("all", *parts)]
 

@@ -51,12 +51,26 @@ def plain(tokens: Sequence[Token]) -> list[Token]:
             token = result.pop().respelled(_PAIRS[last, token.text])
         elif token.text == "}" and len(result) > 1 and result[-2].text == "{":
             before = result[-3].text if len(result) > 2 else ""
-            if last in words.RELATIONS or (last == "," and before.isdigit()):  # {=} and 1{,}000
+            if (
+                last in words.RELATIONS or last == ":" or (last == "," and before.isdigit())
+            ):  # {=} and 1{,}000
                 inner = result.pop()
                 result[-1:] = [] if last == "," else [inner]
                 continue
         result.append(token)
-    return _without_layout(result[:-1] if result and result[-1].text == GAP else result)
+    result = result[:-1] if result and result[-1].text == GAP else result
+    return _without_layout(_without_empty_groups(result))
+
+
+def _without_empty_groups(tokens: list[Token]) -> list[Token]:
+    """They only adjust spacing, unless they carry a script, as in {}_2F_1."""
+    result: list[Token] = []
+    for token, after in zip(tokens, [*tokens[1:], Token("")], strict=False):
+        if token.text == "}" and result and result[-1].text == "{" and after.text not in ("_", "^"):
+            del result[-2 if result[-2:-1] and result[-2].text in ("_", "^") else -1 :]
+        else:
+            result.append(token)
+    return result
 
 
 def _without_layout(tokens: list[Token]) -> list[Token]:

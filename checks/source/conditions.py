@@ -11,7 +11,17 @@ from functools import cached_property
 from checks.formulas.calculus import approach
 from checks.formulas.latex import Latex, read_side
 from checks.formulas.tokens import split
-from checks.formulas.tree import DOTS, INFINITY, ONE, ZERO, Node, Unreadable, letters, node
+from checks.formulas.tree import (
+    DOTS,
+    INFINITY,
+    ONE,
+    ZERO,
+    Node,
+    Unreadable,
+    is_letter,
+    letters,
+    node,
+)
 from checks.source import wording
 from checks.source.document import Clause
 
@@ -119,6 +129,13 @@ def _stated(clause: Clause, clauses: Sequence[Clause], first: Node | None) -> It
         elif sign == r"\to" and left.kind == "name":
             limit = approach(Latex([]), ["x", sign, *texts])
             yield limit._replace(args=(left, limit.args[1]))
+        elif (
+            sign in (r"\gg", r"\ll")
+            and right
+            and is_letter(larger := (right, left)[sign == r"\gg"])
+        ):
+            yield node("limit", larger, INFINITY)
+            yield node("tie", left, right, text="<")
         elif (
             sign == "="
             and left.kind == "name"

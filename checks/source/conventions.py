@@ -40,6 +40,7 @@ _NAMED = (
 _NAMED_BEFORE = re.compile(
     rf"{_NAMED}( of the \w+ kind)?\W*((\w+\W+){{0,2}}|(which we )?denoted?( by| as)?\s*)$"
 )
+_VARIED = re.compile(r"\b(shifted|monic|rescaled|associated|spherical bessel)\b")
 _NAMED_AFTER = re.compile(rf"\W*(is|are|be|denotes?|for)\b[^.]{{0,60}}?{_NAMED}")
 
 
@@ -107,4 +108,6 @@ def families(
         bodies = _FAMILIES.get((family, superscripts), [])
         if family == "bessel" and letter in "IJKY" and not superscripts:
             bodies = [rf"\bessel{letter.lower()}(k, x)"]
+        if (family == "chebyshev" and letter not in "TU") or _VARIED.search(clause.before + after):
+            return
         yield from ((head, body) for body in bodies for head in _HEADS[min(superscripts, 3)])

@@ -5,25 +5,21 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from checks.formulas.latex import read_latex
 from checks.formulas.printing import latex
-from checks.formulas.tree import EULER, ZERO, Node, name
+from checks.formulas.tree import ZERO, Node, name
 from checks.source import wording
 from checks.source.conditions import enumeration
 from checks.source.conventions import (
     INDICES,
-    families,
-    is_eulers_constant,
     measured_sphere,
-    named_function,
 )
 from checks.source.document import Clause, Side
 from checks.source.heads import Definition, Head, head_of, shifted
+from checks.source.spoken import GIVEN_BY, in_words
 
 EQUALS = {"=", r"\coloneqq", r"\eqqcolon", r"\equiv"}
 _GENERAL = ("stated", "restated", "convention")
 _NEARBY = 60  # definitions of a letter that are looked at, on each side of a use
-_GIVEN_BY = re.compile(r"(given by|defined (as|by)|equal to)\s*$")
 
 
 def differential(clause: Clause) -> Head | None:
@@ -89,7 +85,7 @@ class Definitions:
     def _found(self, clause: Clause) -> Iterator[Definition]:
         sides, signs = clause.sides, [sign.text for sign in clause.signs]
         if not signs:
-            yield from self._in_words(clause)
+            yield from in_words(clause, self.clauses)
         if signs == [r"\mapsto"] and clause.before.strip() == ":" and clause.index:
             head, variable = head_of(self.clauses[clause.index - 1].sides[0].tree), sides[0].tree
             if head and not head.args and variable and variable.kind == "name":
@@ -160,7 +156,7 @@ class Definitions:
         elif (
             (general or self._is_derivative(head, clause))
             and clause.signs[link].text == "="
-            and (role != "definition" or link or _GIVEN_BY.search(clause.before))
+            and (role != "definition" or link or GIVEN_BY.search(clause.before))
         ):
             found.kind = "restated"
         return found
@@ -173,39 +169,3 @@ class Definitions:
             head, plain = head._replace(primes="'"), plain._replace(letter=dotted[1])
         known = (d for d in self.near(plain.letter, clause) if d.body and d.head.args)
         return bool(head.primes) and len(head.args) == 1 and any(d.fits(plain) for d in known)
-
-    def _in_words(self, clause: Clause) -> Iterator[Definition]:
-        """As in "let m_k denote ... given by $...$", or "h_k is the Hermite polynomial"."""
-        texts = clause.sides[0].texts
-        head = head_of(clause.sides[0].tree)
-        if texts[:1] == [r"\{"] and texts[2:3] == ["_"]:
-            head = Head(texts[1], "", (name("k"),), (), ())
-        if not head:
-            return
-        if (body := named_function(clause)) and not head.below + head.above:
-            found = Head(head.letter, "", (), (), (name("x"),))
-            yield Definition(
-                clause, found, read_latex(body), "convention", f"{head.letter}(x)={body}"
-            )
-        if is_eulers_constant(clause):
-            yield Definition(clause, head, EULER, "stated", r"\gamma=0.5772\dots")
-        if not head.slots:
-            return
-        rest = self.clauses[clause.index : clause.index + 2]  # "h_k is the $k$-th Hermite ..."
-        after = " ".join(later.after for later in rest if later.sentence == clause.sentence)
-        for left, body in families(head.letter, len(head.above), clause, after):
-            pattern = head_of(read_latex(left))
-            assert pattern
-            found = pattern._replace(letter=head.letter)
-            yield Definition(
-                clause, found, read_latex(body), "convention", f"{head.letter}{left[1:]}={body}"
-            )
-        if re.search(r"\blet\s*$", clause.before):
-            for later in self.clauses[clause.index + 1 : clause.index + 4]:
-                if (
-                    later.sentence == clause.sentence
-                    and not later.signs
-                    and _GIVEN_BY.search(later.before)
-                ):
-                    source = f"{clause.sides[0]}={later.sides[0]}"
-                    yield Definition(clause, head, later.sides[0].tree, "stated", source)

@@ -63,15 +63,33 @@ def _rows(tokens: list[Token]) -> Iterator[list[Token]]:
     yield row
 
 
+def _remark_at(row: list[Token]) -> int:
+    """Where a remark begins that is set beside a row, such as "by Lemma 2"."""
+    texts = [*_texts(row), ""]
+    for place, text in outermost(texts):
+        is_apart = text in ("&", r"\quad") and not {texts[place - 1], texts[place + 1]} & _JOINS
+        if place and (is_apart or words.is_prose(text) or _is_remark(texts, place)):
+            return place
+    return len(row)
+
+
 def _joined(tokens: list[Token]) -> list[Token]:
     """One row, with a semicolon where a row begins a statement of its own."""
     result: list[Token] = []
-    depth = 0
+    depth, start, remarks = 0, 0, list[Token]()  # remarks wait for the end of their chain
     for row in _rows(tokens):
         while row and row[0].text in (r"\quad", GAP):
             row = row[1:]
         if row[:2] and _texts(row[:2]) == ["{", "}"]:
             row = row[2:]
+        if result and row and row[0].text in words.RELATIONS and depth <= 0:
+            end = start + _remark_at(result[start:])
+            if (
+                not any(text in words.RELATIONS for text in _texts(result[end:]))
+                or result[end].text == "&"
+            ):
+                remarks += [row[0].respelled(";"), *result[end:]] if result[end:] else []
+                del result[end:]
         if result and row:
             texts, last = _texts(row), result[-1].text
             has_relation = any(text in words.RELATIONS for _, text in outermost(texts))
@@ -85,10 +103,12 @@ def _joined(tokens: list[Token]) -> list[Token]:
                 and has_relation
                 and texts[0] not in _JOINS - {"-"}
             ):
-                result.append(row[0].respelled(";"))
+                result += [*remarks, row[0].respelled(";")]
+                remarks = []
         depth += sum(map(step, _texts(row)))
+        start = len(result)
         result += row
-    return result
+    return result + remarks
 
 
 def _is_remark(texts: list[str], place: int) -> int:

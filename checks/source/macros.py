@@ -25,6 +25,7 @@ _HIDDEN = re.compile(
 _CODE = re.compile(r"^(```|~~~)(?!math).*?(^\1|\Z)|`[^`\n]+`|<!--.*?(-->|\Z)", re.M | re.DOTALL)
 _NEW = words.commands("newcommand renewcommand providecommand DeclareRobustCommand")
 _DEF = words.commands("def gdef edef xdef")
+_XPARSE = words.commands("NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand")
 _INPUT = words.commands("input include subfile import subimport usepackage RequirePackage")
 # A paper may restyle these, but it does not change what they mean.
 _KEPT = (
@@ -48,6 +49,11 @@ class Macro:
     count: int = 0
     default: list[Token] | None = None
     is_delimiter: bool = False  # takes a star or a size first
+
+
+def _is_bracket(title: str, macro: Macro) -> bool:
+    """Some papers make \\( a bracket that grows."""
+    return title[1:] in "()[]" and any(part.text in words.SIZES for part in macro.body)
 
 
 @dataclass
@@ -202,6 +208,12 @@ class Expander:
             body = stream.until("}")
             if re.fullmatch(r"(#\d)*", pattern):
                 macro = Macro(body, len(pattern) // 2)
+        elif text in _XPARSE:
+            title, shape = stream.word(), stream.word().replace(" ", "")
+            body, found = stream.argument(), re.fullmatch(r"(o|O\{(.*)\})?(m*)", shape)
+            if found:
+                default = tokenize(found[2] or "") if found[1] else None
+                macro = Macro(body, bool(found[1]) + len(found[3]), default)
         elif text == r"\let":
             title = stream.word()
             stream.take("=")
@@ -232,7 +244,7 @@ class Expander:
         if (
             macro
             and title.startswith("\\")
-            and title not in _KEPT
+            and (title not in _KEPT or _is_bracket(title, macro))
             and "@" not in title
             and not any("@" in part.text for part in macro.body)
         ):  # TeX's internals only set type

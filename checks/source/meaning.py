@@ -221,7 +221,8 @@ class Operators:
 
     def _extreme(self, tree: Node, scope: Scope) -> Node:
         ways = ["whole", "real"][:: 1 if tree.args[0].text in COUNTS else -1]
-        way = ways[self.choose(("values of", tree.args[0]), SURE, "excuse")]
+        is_short = tree.args[2] != INFINITY and not letters(tree.args[2]) - {r"\pi"}
+        way = ways[0 if is_short else self.choose(("values of", tree.args[0]), SURE, "excuse")]
         return self._integral(tree._replace(text=f"{way} {tree.text}"), scope)
 
     def _primed(self, tree: Node, scope: Scope) -> Node:

@@ -131,6 +131,9 @@ class Resolver(Expansion):
             return value
         if head.tree in scope:
             return scope[head.tree]
+        if bare and [latex(x) for x in head.below] == ["+"] and not head.args:
+            part = function("relu", bare)
+            return node("pow", part, self.resolve(head.above[0], scope)) if head.above else part
         if head.below and not head.args and self.at is self.clause:
             earlier = [
                 args

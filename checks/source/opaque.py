@@ -65,7 +65,7 @@ class Opaque(Operators):
     def _opaque(self, tree: Node, scope: Scope) -> Node:
         texts = [part.text for part in tree.args]
         with suppress(Unreadable):
-            if all(texts) and (value := self._reread(texts, scope)):
+            if texts and all(texts) and (value := self._reread(texts, scope)):
                 return value
         return self._unknown(tree, scope)
 

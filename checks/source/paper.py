@@ -142,6 +142,8 @@ class Paper:
         for clause in self.clauses:
             for place, sign in enumerate(clause.signs):
                 left, right = clause.sides[place : place + 2]
+                if sign.text == r"\in" and right.tree and right.tree.kind == "order":
+                    yield Link(clause, place, left, "=", right)
                 if sign.text not in _JUDGED or not left.tokens or not right.tokens:
                     continue
                 made = self.definitions.made_by(clause, place)

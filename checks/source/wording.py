@@ -62,9 +62,7 @@ _VARIES = re.compile(r"line to line|(values?|may|can) (may |can )?(change|vary|d
 _IDENTITY = re.compile(
     r"\b(identit(y|ies)|\w+'s (theorem|formula)|(?!the |a |this |following )\w+ formula)\b[^$]*$"
 )
-_LIMIT = re.compile(
-    r"\b(stirling|large|small|limit|dominant|leading|lineari[sz]|taylor|approx|asymptotic)"
-)
+_LIMIT = re.compile(r"\b(stirling|limit|dominant|leading|lineari[sz]|approx|asymptotic)")
 _PARITY = re.compile(r"\b(odd|even|parity|otherwise)\b")
 _SUPPOSING = ("ass", "def", "conj", "cond", "hyp", "quest", "problem", "exercise")
 _ATTACHES = re.compile(
@@ -80,6 +78,8 @@ _EXAMPLE = re.compile(
 def role(clause: Clause) -> Role:
     cues = list(_CUE.finditer(clause.lead))
     if not cues:
+        return "claim"
+    if cues[-1][0] == "such that" and has_a_constant(clause):
         return "claim"
     found: Role = cues[-1].lastgroup  # type: ignore[assignment]
     since = clause.lead[cues[-1].end() :]
@@ -119,6 +119,14 @@ def is_rough(clause: Clause, is_order: bool) -> bool:
 
 def is_supposed(clause: Clause) -> bool:
     return clause.environment.startswith(_SUPPOSING) or role(clause) == "hypothesis"
+
+
+def has_a_constant(clause: Clause) -> bool:
+    """Whether it is claimed in "there is a C such that ..."."""
+    exists = re.search(r"\bthere (is|are|exists?)\b.*such that", clause.lead)
+    is_constant = any({"C", "c"} & {*side.texts} for side in clause.sides)
+    cues = [cue[0] for cue in _CUE.finditer(clause.lead) if cue.lastgroup == "hypothesis"]
+    return bool(exists) and is_constant and cues == ["such that"]
 
 
 def is_solved(clause: Clause, clauses: Sequence[Clause]) -> bool:
@@ -164,7 +172,7 @@ def is_identity(clause: Clause) -> bool:
 def speaks_of_a_limit(clause: Clause, clauses: Sequence[Clause]) -> bool:
     near = (c for c in clauses[max(0, clause.index - 8) : clause.index + 4])
     return any(
-        _LIMIT.search(c.lead + c.after) or {s.text for s in c.signs} & {r"\ll", r"\gg", r"\to"}
+        _LIMIT.search(c.lead + c.after) or {s.text for s in c.signs} & {r"\ll", r"\gg"}
         for c in near
         if c.sentence == clause.sentence
     )

@@ -35,7 +35,7 @@ def extrapolated(values: Sequence[arb]) -> arb:
 
 
 def infinite_sum(terms: Iterator[Value]) -> Value:
-    total, before, block, partial = arb(0), arb(0), arb(0), []
+    total, earlier, before, block, partial = arb(0), arb(0), arb(0), arb(0), []
     negligible = arb(2) ** (-ctx.prec * 3 // 4)
     for count, term in enumerate(terms, 1):
         total, block = total + finite(term), block + size(term)
@@ -47,9 +47,12 @@ def infinite_sum(terms: Iterator[Value]) -> Value:
             if count > (256 if size(total).is_zero() else 16) and block <= negligible * size(total):
                 return widened(total, 16 * block)
             is_growing = count >= 48 and block > 30 * before > 0
-            if is_growing or (count >= 128 and count in _CHECKPOINTS and block > 0.1 * size(total)):
+            change = size(total - earlier) if block < 0.999 * before else block  # signs may cancel
+            if is_growing or (
+                count >= 128 and count in _CHECKPOINTS and change > 0.1 * size(total)
+            ):
                 raise Undefined("a sum does not settle")
-            before, block = block, arb(0)
+            earlier, before, block = total, block, arb(0)
     if not all(isinstance(value, arb) for value in partial):
         raise Undefined("a sum does not settle")
     return extrapolated(partial)

@@ -116,8 +116,7 @@ class Asymptotic(Growth):
         elif self.sign == r"\to":
             directions = stated[:1]
         else:
-            bases = base_symbols(self.left) | base_symbols(self.right)
-            exponents = (symbols(self.left) & symbols(self.right)) - bases
+            exponents = (symbols(self.left) & symbols(self.right)) - base_symbols(self.scale)
             others = set() if self.is_expansion else names - fixed - exponents
             given = {direction.symbol for direction in stated}
             directions = stated + list(self.directions((moving | others) - given))
@@ -150,7 +149,9 @@ class Asymptotic(Growth):
         left, right = (
             reading.symbols_of(side) - self.constants for side in (self.left, self.right)
         )
-        loose = reading.tied | reading.notes.dependent
+        loose = reading.notes.dependent | (
+            reading.tied - reading.pinned if len(left) > 1 else set()
+        )
         if not self.is_expansion and len(left) > 1 and not self.stated():
             loose |= reading.confined  # such symbols may have to move together
         conclusive = right <= left and not left & loose and (left == right or not self.is_expansion)
@@ -170,12 +171,14 @@ class Asymptotic(Growth):
                 [f.trend.limit for f in results[guilty[0]] if f.trend.limit is not None]
             )
         reason = f"as ${guilty[0]}$, {what} {behaviour}"
+        # Any bound can be repaired, but an exact order in one symbol seldom by chance.
+        is_sharp = self.sign not in ALLOWS and len(base_symbols(self.scale) - self.constants) == 1
         return Outcome(
             "fails",
             reason,
             first.witness,
             conclusive and not self.constants_matter(),
-            self.is_expansion or bool(factor),
+            self.is_expansion or is_sharp or bool(factor),
             factor,
         )
 

@@ -12,9 +12,7 @@ from flint import acb, arb, ctx, fmpq
 from checks.formulas.tree import TWO, Node
 from checks.tools.scan import analysis, functions, values
 from checks.tools.scan.functions import FUNCTIONS
-from checks.tools.scan.values import Endless, Pole, Undefined, Value, centre, whole
-
-MOST_RECURSION = 60
+from checks.tools.scan.values import Pole, Undefined, Value, centre, whole
 
 Values = dict[str, Value]
 Compiled = Callable[[Values], Value]
@@ -204,16 +202,6 @@ class Compiler:
         self.touched.add((tree.text, *place))
         angle = sum((rate * x for rate, x in zip(itertools.cycle(rates), args)), arb(phase))
         return (angle.sin() + 1.5) / 3
-
-    def _rule(self, tree: Node, parts: list[Compiled], at: Values) -> Value:
-        names, body = self.rules[tree.text]
-        if self._depth > MOST_RECURSION:
-            raise Endless("a recursion does not reach a first case")
-        inner = at | dict(zip(names, [part(at) for part in parts], strict=True))
-        self._depth += 1
-        value = self._metered(body)(inner)
-        self._depth -= 1
-        return value
 
     def _function_of(self, tree: Node, body: Node) -> Callable[[Values], Callable[[Value], Value]]:
         outer, self._loop = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from checks.formulas.tree import INFINITY, ZERO
 from checks.source.readings import Reading
 from checks.tools.scan.evaluation import Point
 from checks.tools.scan.trials import Trial, Trials, trial
@@ -80,14 +81,17 @@ def is_unconstrained(trials: Trials, failed: list[Trial], names: set[str]) -> bo
 
 
 def holds_in_a_limit(trials: Trials, first: Trial) -> bool:
-    """Whether the ratio of the sides nears 1, as one symbol or all get large, or one gets small."""
-    is_costly = trials.reading.has("sum", "prod", "integral", "rule")
-    far, close = (100, 0.05) if is_costly else (10**12, 1e-3)
-    points = [{x: value * far for x, value in first.point.items()}]
-    for symbol, value in first.point.items():
-        scales = [far] if trials.sampler.is_whole(symbol) else [far, Fraction(1, far)]
-        points += [{**first.point, symbol: value * scale} for scale in scales]
-    return any(abs(found.left / found.right - 1) < close for found in _at(trials, iter(points)))
+    """Whether the ratio of the sides nears 1 in a limit that its sentence states or hints at."""
+    reading, start = trials.reading, first.point
+    far, close = (100, 0.05) if reading.has("sum", "prod", "integral", "rule") else (10**12, 1e-3)
+    scales = {INFINITY: Fraction(far), ZERO: Fraction(1, far)}
+    stated = {x.args[0].text: scales.get(x.args[1], 1) for x in reading.limits}
+    moves = [stated] if reading.stated_limit else []
+    if reading.is_near_a_limit:
+        moves += [dict.fromkeys(start, far), *({x: far} for x in start)]
+        moves += [{x: scales[ZERO]} for x in start if not trials.sampler.is_whole(x)]
+    points = ({x: value * move.get(x, 1) for x, value in start.items()} for move in moves)
+    return any(abs(found.left / found.right - 1) < close for found in _at(trials, points))
 
 
 def _crosses(trials: Trials, first: Trial, symbol: str) -> bool:

@@ -6,6 +6,7 @@ from operator import eq
 from checks.formulas.tree import Node, is_letter, letters
 from checks.source import wording
 from checks.source.conditions import ORDERINGS
+from checks.source.conventions import FUNCTION_LETTERS
 from checks.source.document import Side
 from checks.source.heads import head_of
 from checks.source.meaning import symbols
@@ -14,6 +15,7 @@ from checks.source.readings import Reading
 from checks.tools.scan.compiling import BINDERS
 from checks.tools.scan.outcome import Outcome
 
+_EXAMPLES = FUNCTION_LETTERS | {*"pquvwyV", r"\sigma", r"\ell", r"\rho"}
 _FEW = 3  # tokens
 RICH = 14  # tokens. A shorter relation is within one slip of a true one by chance
 
@@ -74,6 +76,16 @@ def is_bare(link: Link, reading: Reading) -> bool:
         if is_bounded or (link.sign == "=" and names == reading.symbols_of(reading.left)):
             return False
     return reading.left.kind in kinds or (reading.right.kind in kinds and not reading.notes.used)
+
+
+def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
+    """Whether it gives a plain f a second closed form, which may well be a second function."""
+    made = paper.definitions.made_by(link.clause, link.place)
+    if not made or made.kind != "restated" or made.head.slots != made.head.args or made.head.primes:
+        return False
+    earlier = [d.clause for d in reading.notes.used if d.head.letter == made.head.letter]
+    is_proved = any(clause.blocks and link.clause.sees(clause) for clause in earlier)
+    return made.head.letter in _EXAMPLES and not is_proved and not reading.has(*BINDERS, "order")
 
 
 def is_conclusive(paper: Paper, link: Link, reading: Reading, found: Outcome) -> bool:

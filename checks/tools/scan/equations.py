@@ -12,6 +12,7 @@ from checks.tools.scan.trials import CLOSE, Trial, Trials, constant_factor
 from checks.tools.scan.values import Divergent, Undefined, size
 
 POINTS = 8
+VANISH = "both sides vanish wherever they were tried"
 EITHER_SIGN = r"\pm 1"
 
 
@@ -52,7 +53,9 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     if isinstance(trials.obstacle, Divergent) and not held + failed:
         return _divergent(reading, evaluator, sampler)
     if held and not failed and not _informative(held, reading) and reading.symbols:
-        return Outcome("silent", "both sides vanish wherever they were tried")
+        return Outcome("silent", VANISH)
+    if len(held) == 1 and not failed and "range" in reading.choices and trials.obstacle:
+        return trials.nothing()
     if not failed:
         where = f"{len(held)} points" if len(held) > 1 else "the one point"
         return Outcome("agrees", f"the sides agree at {where} tried") if held else trials.nothing()
@@ -77,7 +80,7 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
         return Outcome("mixed", "its decimals may be rounded")
     ratios = [found.left / found.right for found in failed]
     factor = constant_factor(ratios) if reading.symbols else None
-    if not factor and reading.is_near_a_limit and constraints.holds_in_a_limit(trials, failed[0]):
+    if not factor and constraints.holds_in_a_limit(trials, failed[0]):
         return Outcome("mixed", "it holds in a limit, which its sentence may mean")
     essential = set() if factor else constraints.essential(trials, failed[0])
     if len(essential) == 1 < len(reading.symbols) and not essential & constraints.fixed(reading):

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 from flint import arb, arb_series, ctx
 
@@ -52,7 +52,7 @@ class Evaluator(Integrals):
         return value
 
     def value(self, tree: Node, point: Point) -> arb:
-        self._intervals, self._depth, self._in_order = [], 0, False
+        self._intervals, self._depth, self._in_order, self._terms = [], 0, False, {}
         try:
             value = self._metered(tree)({x: ball(v) for x, v in point.items()})
             return values.finite(value if isinstance(value, arb) else arb("nan"))
@@ -121,7 +121,13 @@ class Evaluator(Integrals):
             if any(isinstance(at.get(x), arb_series) for x in outer):
                 raise Undefined("it has a mixed derivative")
             self.budget.spend(cost * (1 + count // 4))
-            return values.differentiated(function(at), count, place(at))
+            slope, x = partial(values.differentiated, function(at), count), place(at)
+            is_end = not tree.args[3].has("symbol") and isinstance(x, arb) and abs(x) == 1
+            with suppress(*[Undefined, ValueError] * is_end):
+                return values.finite(slope(x)) if is_end else slope(x)
+            self.estimated = True  # from inside [-1, 1], where a series has no end point
+            inside = (x * (1 - arb(2) ** -j) for j in range(8, 49, 8))
+            return analysis.extrapolated([values.finite(slope(y)) for y in inside])
 
         return run
 

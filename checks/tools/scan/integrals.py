@@ -8,7 +8,8 @@ from flint import ctx
 from checks.formulas.tree import Node, node
 from checks.source.meaning import BOUND
 from checks.tools.scan import quadrature
-from checks.tools.scan.compiling import Compiled, Compiler, Values
+from checks.tools.scan.compiling import Compiled, Values
+from checks.tools.scan.recursions import Recursions
 from checks.tools.scan.values import Undefined, Value, centre
 
 _MOST_REMEMBERED = 20_000
@@ -41,7 +42,7 @@ def _kinks(tree: Node) -> Iterator[Node]:
         yield node("add", tree.args[0], node("neg", tree.args[-1]))
 
 
-class Integrals(Compiler):
+class Integrals(Recursions):
     def _bind_integral(self, tree: Node) -> Compiled:
         variable, integrand = tree.args[0], tree.args[3]
         function, ends = self._function_of(tree, integrand), [*map(self._compile, tree.args[1:3])]

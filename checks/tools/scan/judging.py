@@ -14,10 +14,12 @@ from checks.tools.scan.compiling import Budget, OutOfSteps
 from checks.tools.scan.context import (
     could_be_a_slip,
     footprint,
+    is_another_example,
     is_bare,
     is_conclusive,
     why_not_asserted,
 )
+from checks.tools.scan.equations import VANISH
 from checks.tools.scan.outcome import Outcome
 from checks.tools.scan.refutation import Judgement, described, refutation
 from checks.tools.scan.trying import MAX_STEPS, is_sampled, outcome, outcome_within
@@ -49,10 +51,17 @@ def _outcomes(
             found = Outcome("silent", "a side is a symbol that has no formula")
         else:
             found = outcome_within(reading, link.sign, budget)
-        if found.kind == "agrees" and reading.left == reading.right and reading.notes.used:
+        is_own = paper.definitions.made_by(link.clause, link.place) in reading.notes.used
+        if (
+            found.kind == "agrees"
+            and reading.notes.used
+            and (is_own or reading.left == reading.right)
+        ):
             found = Outcome("silent", "it repeats a definition")
         if found.kind == "agrees":
             return described(Judgement("supported", found.reason, reading=reading), reading)
+        if found.reason == VANISH and reading.notes.trust == "excuse" and not reading.notes.used:
+            return Judgement("open", found.reason)
         known.append((reading, found))
     mixed = (found for r, found in known if found.kind == "mixed" and _is_telling(r, known))
     return next((Judgement("open", found.reason) for found in mixed), None)
@@ -70,6 +79,7 @@ def _judge(paper: Paper, link: Link) -> Judgement:
         (reading, found)
         for reading, found in sorted(failed, key=lambda pair: not pair[1].factor)
         if is_conclusive(paper, link, reading, found) or could_be_a_slip(link, reading, found)
+        if not is_another_example(paper, link, reading)
     ]
     if suspects and (
         saved := _outcomes(paper, link, Budget(MAX_STEPS, budget), results, excuses=True)

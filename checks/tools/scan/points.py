@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations
 
 from checks.formulas.tree import ZERO, Node, node
 from checks.source.conventions import SMALL
@@ -36,6 +37,12 @@ def _positive_bases(reading: Reading, is_inequality: bool) -> Iterator[Node]:
             base = part.args[0]
             if symbols(base) and not is_bound(base) and not base.has("unknown", "rule"):
                 yield node("relation", base, ZERO, text=">")
+
+
+def _is_special(point: Point) -> bool:
+    """Too much is true where two values are equal, or add up to 1."""
+    pairs = combinations(point.values(), 2)
+    return len(point) < 5 and any(x == y or x + y == 1 for x, y in pairs)
 
 
 class Sampler:
@@ -150,12 +157,8 @@ class Sampler:
                         *([] if attempt else [pool[turn]]),
                     ]
                 point[symbol] = decks[symbol].pop()
-            if (
-                not (has_delta or self.wide or fixed)
-                and len({*point.values()}) < min(len(point), 3)
-                and attempt < 2 * count
-            ):
-                continue  # too much is true of equal values
+            if not (has_delta or self.wide or fixed) and _is_special(point) and attempt < 2 * count:
+                continue
             if has_delta and attempt % 2 == 0:  # Kronecker's delta needs equal indices
                 indices = [x for x in self.names if self.is_whole(x) and x != "d"]
                 point |= {

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal
 
 from checks.formulas.printing import latex
@@ -21,10 +22,21 @@ from checks.tools.scan.context import (
     footprint,
     is_conclusive,
 )
+from checks.tools.scan.evaluation import Evaluator
 from checks.tools.scan.outcome import Outcome, Witness
+from checks.tools.scan.trials import trial
 from checks.tools.scan.trying import MAX_STEPS, outcome
+from checks.tools.scan.values import Undefined
 
 _STEPS_PER_TOKEN, _STEPS_PER_PART = 15, 25  # what it costs to read a side, and to write it out
+
+_ALLOWED = {
+    "=": (0,),
+    "<": (-1, 0),
+    r"\le": (-1, 0),
+    ">": (0, 1),
+    r"\ge": (0, 1),
+}  # of left - right
 
 Verdict = Literal["holds", "supported", "refuted", "open"]
 
@@ -61,7 +73,22 @@ def _is_negated(link: Link, changed: Link) -> bool:
     return any(new.texts == ["-", *old.texts] for old, new in pairs)
 
 
-def _repair(paper: Paper, link: Link, reading: Reading, budget: Budget) -> str | None:
+def _fails_there(reading: Reading, sign: str, witness: Witness | None, budget: Budget) -> bool:
+    """Most changes fail where the link does, which is far cheaper to see."""
+    if not witness or witness.limit or sign not in _ALLOWED:
+        return False
+    point = {symbol: Fraction(value) for symbol, value in witness.point.items()}
+    try:
+        return (
+            trial(reading, Evaluator(reading.notes.rules, budget), point).sign not in _ALLOWED[sign]
+        )
+    except Undefined:
+        return sign == "="
+
+
+def _repair(
+    paper: Paper, link: Link, reading: Reading, witness: Witness | None, budget: Budget
+) -> str | None:
     before, seen = _unchanged(reading), {(reading.left, reading.right)}
     for description, changed in _repaired(link, reading.symbols):
         budget.spend(_STEPS_PER_TOKEN * len(link.left.tokens + link.right.tokens))
@@ -75,7 +102,9 @@ def _repair(paper: Paper, link: Link, reading: Reading, budget: Budget) -> str |
             other = replace(reading, left=other.left, right=other.right, notes=notes)
             is_empty = changed.left.texts == changed.right.texts
             is_empty |= link.sign in ORDERINGS and _is_negated(link, changed)
-            if not is_empty and outcome(other, link.sign, budget, quick=True).kind == "agrees":
+            if is_empty or _fails_there(other, link.sign, witness, budget):
+                continue
+            if outcome(other, link.sign, budget, quick=True).kind == "agrees":
                 return description
     return None
 
@@ -114,9 +143,8 @@ def refutation(
         repair = f"the right side must be multiplied by ${found.factor}$"
     elif found.repairable or link.sign not in ORDERINGS:
         with suppress(OutOfSteps):
-            repair = _repair(
-                paper, link, reading, Budget(MAX_STEPS // 6, budget) if conclusive else budget
-            )
+            funds = Budget(MAX_STEPS // 6, budget) if conclusive else budget
+            repair = _repair(paper, link, reading, found.witness, funds)
     if not repair and found.reason == inequalities.EVERYWHERE:
         repair = "the inequality may be meant the other way round"
     if not conclusive and (not repair or _holds_at_one(link, reading, budget)):

@@ -1,7 +1,5 @@
 """Tries one reading of a link, by the method that its sign calls for."""
 
-from contextlib import suppress
-
 from checks.source.conditions import ORDERINGS
 from checks.source.meaning import IMAGINARY
 from checks.source.paper import APPROXIMATE, ASYMPTOTIC
@@ -35,7 +33,8 @@ def outcome(reading: Reading, sign: str, budget: Budget, quick: bool = False) ->
         if sign in APPROXIMATE:
             left, right = map(reading.symbols_of, (reading.left, reading.right))
             is_sharp = any(part.text in ("pi", "gamma") for part in reading.right.walk())
-            if reading.stated_limit and is_sharp and left == right and len(left) == 1:
+            is_power = reading.right.kind == "pow" and reading.right.args[0].kind == "symbol"
+            if reading.stated_limit and (is_sharp or is_power) and left == right:
                 return Asymptotic(reading, evaluator, r"\sim", quick).outcome()
             return decimals.rounded(reading, evaluator, is_exact=False)
         if sign in ORDERINGS:
@@ -53,9 +52,14 @@ def is_sampled(reading: Reading) -> bool:
 
 
 def outcome_within(reading: Reading, sign: str, budget: Budget) -> Outcome:
-    """A far-fetched reading must hold at once, and cheaply, to count."""
-    if reading.notes.trust != "excuse":
-        return outcome(reading, sign, budget, is_sampled(reading))
-    with suppress(OutOfSteps):
-        return outcome(reading, sign, Budget(MAX_STEPS // 20, budget), quick=True)
-    return Outcome("silent", "it is too slow")
+    """A less likely reading must hold at once, and cheaply, to count."""
+    if not reading.choices:
+        return outcome(reading, sign, budget)
+    is_excuse = reading.notes.trust == "excuse"
+    share = Budget(steps := MAX_STEPS // (20 if is_excuse else 3), budget)
+    try:
+        return outcome(reading, sign, share, is_excuse or is_sampled(reading))
+    except OutOfSteps:
+        return Outcome("silent", "it is too slow")
+    finally:
+        budget.spend(0 if is_excuse else steps - max(share.left, 0))
