@@ -16,6 +16,7 @@ _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _TOKEN = re.compile(rf"{_NUMBER}|\\[A-Za-z]+|\\.|[A-Za-z_]\w*|\*\*|\S", re.ASCII)
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _WORD = re.compile(r"\\(?:mathrm|operatorname|text)\{(\w+)\}")
+_LOGARITHM = re.compile(r"\\log_(10|2)")
 _SIGNS = {*"+-*/^(),=|{}[]!"} | words.commands(
     "frac sqrt binom cdot lvert rvert lfloor rfloor lceil rceil"
 )
@@ -24,7 +25,9 @@ _BARS = {(r"\left", "|"): r"\lvert", (r"\right", "|"): r"\rvert"}
 
 
 def _texts(source: str) -> list[str]:
-    pieces = _TOKEN.findall(re.sub(r"_\{(\w+)\}", r"_\1", _WORD.sub(r" \1 ", source)))
+    source = re.sub(r"_\{(\w+)\}", r"_\1", _WORD.sub(r" \1 ", source))
+    source = _LOGARITHM.sub(r" log\1 ", source.replace(r"\{", "(").replace(r"\}", ")"))
+    pieces = _TOKEN.findall(source)
     texts = []
     for before, piece in zip(["", *pieces], pieces, strict=False):
         text = (
@@ -65,7 +68,8 @@ class Typed(Grammar):
         )
 
     def is_operator(self, text: str) -> bool:
-        return f"\\{text}" in words.FUNCTIONS and text not in self.values
+        is_known = f"\\{text}" in words.FUNCTIONS or text in ("log2", "log10")
+        return is_known and text not in self.values
 
     def argument(self) -> list[str]:
         if (text := self.peek()).isdigit() and len(text) > 1:  # \frac12

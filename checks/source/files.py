@@ -20,6 +20,7 @@ from checks.errors import InputError
 MAX_TEXT = 10_000_000  # bytes of LaTeX
 MAX_UNPACKED = 500_000_000  # bytes of an archive, figures included
 MAX_MEMBERS = 10_000
+_GZIP = b"\x1f\x8b"
 _PROSE = (".md", ".markdown", ".txt")
 _SOURCES = (".tex", ".ltx", ".sty", ".def", *_PROSE)
 _CLASS = re.compile(r"^[^%\n]*\\document(class|style)(?!.*\{(standalone|subfiles)\})", re.MULTILINE)
@@ -64,20 +65,34 @@ def _on_disk(folder: Path) -> Callable[[str], str | None]:
     return read
 
 
+class _Metered(gzip.GzipFile):
+    """tarfile reads a header whole, however long it says it is."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        _within((size or 0) - 1, MAX_TEXT, "the bytes of text in an archive")
+        _within(self.tell(), MAX_UNPACKED, "the unpacked bytes of an archive")
+        return super().read(size)
+
+
 def _members(path: Path) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as zipped:
             for entry in zipped.infolist():
                 yield entry.filename, entry.file_size, lambda e=entry: zipped.read(e)  # type: ignore[misc]
-    elif tarfile.is_tarfile(path):
-        with tarfile.open(path) as tar:
+        return
+    with path.open("rb") as raw:
+        is_compressed = raw.read(2) == _GZIP
+    with _Metered(path) if is_compressed else path.open("rb") as stream:
+        is_tar = stream.read(262)[257:] == b"ustar"
+        stream.seek(0)
+        if not is_tar:  # arXiv serves a paper of one file like this
+            content = stream.read(MAX_TEXT + 1)
+            yield f"{path.stem.removesuffix('.tex')}.tex", len(content), lambda: content
+            return
+        with tarfile.open(fileobj=stream, mode="r:") as tar:
             for member in tar:
                 file = tar.extractfile(member) if member.isfile() else None
                 yield member.name if file else "", member.size, file.read if file else bytes
-    else:  # arXiv serves a paper of one file like this
-        with gzip.open(path) as single:
-            content = single.read(MAX_TEXT + 1)
-        yield f"{path.stem.removesuffix('.tex')}.tex", len(content), lambda: content
 
 
 def _unpacked(path: Path) -> dict[str, bytes]:
@@ -125,7 +140,7 @@ def open_paper(path: Path) -> Files:
         raise InputError(f"the paper {path} must be a file or a folder")
     with path.open("rb") as stream:
         start = stream.read(262)
-    if not (start.startswith((b"\x1f\x8b", b"PK\x03\x04")) or start[257:] == b"ustar"):
+    if not (start.startswith((_GZIP, b"PK\x03\x04")) or start[257:] == b"ustar"):
         path = Path(os.path.realpath(path))  # the user named it, so a link is followed
         return Files(path.name, _on_disk(path.parent))
     contents = _unpacked(path)

@@ -18,7 +18,7 @@ MAX_INPUTS = 1_000
 RUNAWAY = r"\runaway"
 _VERBATIM = r"\\begin\{(verbatim|Verbatim|lstlisting|minted|comment|filecontents)(\*?)\}"
 _HIDDEN = re.compile(
-    rf"{_VERBATIM}.*?(?:\\end\{{\1\2\}}|\Z)|\\verb\*?([^a-zA-Z\s])[^\n]*?\3|\\url\{{[^}}\n]*\}}"
+    rf"{_VERBATIM}.*?(?:\\end\{{\1\2\}}|\Z)|\\verb\*?([^a-zA-Z\s])[^\n]*?\3|\\url\{{[^{{}}\n]*\}}"
     r"|(\\.)|%[^\n]*",
     re.DOTALL,
 )
@@ -68,7 +68,9 @@ class Expander:
 
     def paper(self) -> list[Token]:
         self.expand(tokenize(_USUAL))
-        return self.expand(self._tokens(self.files.main, self.files.read(self.files.main) or ""))
+        if not (text := self.files.read(self.files.main) or "").strip():
+            raise InputError(f"the paper {self.files.main} must not be empty")
+        return self.expand(self._tokens(self.files.main, text))
 
     def _tokens(self, name: str, text: str) -> list[Token]:
         self._characters += len(text)
@@ -77,6 +79,7 @@ class Expander:
         if self.files.is_latex:  # an empty command keeps a line of comment from ending a paragraph
             text = _HIDDEN.sub(lambda m: m[4] or r"\relax " + "\n" * m[0].count("\n"), text)
         else:
+            text = re.sub(r"\$`([^`\n]+)`\$", r"$\1$", text)  # GitHub's inline form
             text = _CODE.sub(lambda m: "\n" * m[0].count("\n"), text)
             text = re.sub(r"(?ms)^```math(.*?)^```", r"$$\1$$", text)
         tokens = tokenize(text, name)

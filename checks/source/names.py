@@ -33,6 +33,7 @@ _SPECIAL = {(r"\Gamma", 1): "gamma", (r"\Gamma", 2): "uppergamma", (r"\zeta", 1)
     **{(letter, 2): "beta" for letter in ("B", r"\mathrm{B}", r"\mathrm{Beta}")},
 }
 
+_MATRICES = {r"\Sigma", r"\Lambda", r"\mathbf{\Sigma}", r"\mathbf{\Lambda}"}
 _DOTTED = re.compile(r"\\(dd?)ot\{(\\?[a-z]+)\}")
 
 
@@ -40,6 +41,8 @@ class Resolver(Expansion):
     def resolve(self, tree: Node, scope: Scope) -> Node:
         if is_arithmetical(tree) and self.paper.mentions("primes?"):
             raise Unreadable("it may be about primes")
+        if tree.text == "abs" and letters(tree) & _MATRICES and not tree.has("opaque"):
+            raise Unreadable("its bars may be a determinant")
         if (dimension := measured_sphere(tree)) is None:
             return super().resolve(tree, scope)
         if self.choose("sphere", DOUBTFUL, "excuse"):  # some count the dimensions around it
@@ -211,6 +214,9 @@ class Resolver(Expansion):
             return ONE
         if head.tree == name("i") and self._may_be_complex:
             if not self.choose(IMAGINARY, DOUBTFUL, "excuse"):
+                return UNIT
+        elif head.tree in (name("i"), name("j")):
+            if self.choose((IMAGINARY, head.letter), "sure", "excuse"):
                 return UNIT
         elif head.letter == "I" and not head.slots:
             self.choose(IN_ONE_DIMENSION, "sure", "doubtful")

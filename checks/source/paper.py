@@ -176,4 +176,6 @@ def read_paper(path: Path, hinted: Sequence[Clause] = ()) -> Paper:
     expander = Expander(files)
     paper = Paper(clauses(expander.paper(), files.is_latex), hinted)
     paper.main, paper.warnings = files.main, list(dict.fromkeys(expander.warnings))
+    if not paper.clauses:
+        paper.warnings.append(f"{files.main}: no formula was found, such as one between dollars")
     return paper

@@ -38,7 +38,7 @@ def _by_a_formula(clause: Clause, head: Head, rest: list[Clause]) -> Iterator[De
         side, is_next = later.sides[0], later.index == clause.index + 1
         source = f"{clause.sides[0]}={side}"
         if is_next and head.slots and (area := _area(clause, later)):
-            yield Definition(clause, head, area, "stated", f"{clause.sides[0]}=|{side}|")
+            yield Definition(clause, head, area, "convention", f"{clause.sides[0]}=|{side}|")
         elif not later.signs and _INTRODUCES.search(clause.before):
             is_named = (
                 is_next and _STANDS_FOR.fullmatch(later.before) and not later.after.strip(" ,;")

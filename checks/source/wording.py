@@ -34,7 +34,8 @@ _DOUBT = re.compile(
     r"|take|choose)"
     r"|(must|should) (have|satisfy)|modulo|mod|characteristic (two|2|p)|in (distribution|law)"
     r"|skew|anti-?(commut|symm)\w+|commutat\w+|in (the ring|binary)|finite field|stopping time"
-    r"|(normali[sz]e|scale|cho(ose|sen?)|pick)\w* [^.,]{0,30}so that"
+    r"|rescaling|absorb\w+|abus\w+|adjusting|enlarging|redefining|renaming|replacing|balancing"
+    r"|hope|printed|invalid|branch|(normali[sz]e|scale|cho(ose|sen?)|pick)\w* [^.,]{0,30}so that"
     r"|equating|self.consisten\w+|saddle.point|stationary points?|to zero (gives|yields)"
     r"|(?<!we )(?<!the )claim(s|ed) that)\b"
 )
@@ -42,7 +43,8 @@ _DOUBT_AFTER = re.compile(
     r"\W*((is|are) (false|wrong|not|incorrect|impossible|equivalent)|(does|do|need|may) not|fails"
     r"|cannot|iff|(holds? )?(if and )?only|has (a|no|two|one|exactly) |which is (false"
     r"|absurd|a contr)"
-    r"|a contradiction|implies|in (characteristic|distribution|law)|which (forces|is off))|.*\?$"
+    r"|(after|by) (adjusting|enlarging|redefining|renaming|rescaling|absorbing)|which is not"
+    r"|is \w+ (invalid|false)|a contradiction|implies|in (characteristic|distribution|law)|which (forces|is off))|.*\?$"
 )
 # These make an equation or inequality approximate. The second kind also hides factors in an order.
 _ROUGHLY = re.compile(
@@ -51,9 +53,10 @@ _ROUGHLY = re.compile(
     r"|in (the|this) [^.,]{0,30}limit|asymptotically)\b"
 )
 _HIDES = re.compile(
-    r"\b(up to (an? )?(\w+ )?(constant|factor|log|polylog|term)"
+    r"\b(up to (an? )?(\w+ )?(constant|factor|log|polylog|term|sign|normali)"
     r"|ignor|neglect|omit|hiding|treating|suppress)"
 )
+_REGIME = re.compile(r"\b(for bounded|(is|are) (a )?(constant|bounded)|proportional)\b")
 _SOLVES = re.compile(r"\s*(satisfies|obeys|is given by)( the)?( \w+)?( equation)?\W*$")
 _CONCLUDES = re.compile(
     r"\b(so|hence|thus|therefore|forc\w+|i\.e\.?|that is|whence|only)\W*(that\W*)?$"
@@ -63,6 +66,14 @@ _IDENTITY = re.compile(
     r"\b(identit(y|ies)|\w+'s (theorem|formula)|(?!the |a |this |following )\w+ formula)\b[^$]*$"
 )
 _LIMIT = re.compile(r"\b(stirling|limit|dominant|leading|lineari[sz]|approx|asymptotic)")
+_CONTRAST = re.compile(
+    r"\b((for|in|with) (the|an?|this|that)|without|when|while|if|now|instead|second|other|case"
+    r"|for \$)"
+)
+_PROPERTY = re.compile(
+    r"symmetr|orthogonal|orthonormal|cent(re|er)ed|mean.zero|zero.mean|indicator|\bsigns?\b|vanish"
+    r"|\b(odd|even)\b|normali[sz]|homogene|periodic|binary|rademacher|eigen(function|vector)"
+)
 _PARITY = re.compile(r"\b(odd|even|parity|otherwise)\b")
 _SUPPOSING = ("ass", "def", "conj", "cond", "hyp", "quest", "problem", "exercise")
 _ATTACHES = re.compile(
@@ -114,7 +125,7 @@ def is_doubted(clause: Clause) -> bool:
 def is_rough(clause: Clause, is_order: bool) -> bool:
     """Whether its sentence says that something is left out of it."""
     around = f"{clause.lead}${clause.after}"
-    return bool(_HIDES.search(around) or (not is_order and _ROUGHLY.search(around)))
+    return bool(_HIDES.search(around) or (_REGIME if is_order else _ROUGHLY).search(around))
 
 
 def is_supposed(clause: Clause) -> bool:
@@ -170,6 +181,8 @@ def is_identity(clause: Clause) -> bool:
 
 
 def speaks_of_a_limit(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    if {sign.text for sign in clause.signs} & {r"\approx", r"\simeq", r"\sim"}:
+        return False  # its author marks what is not exact
     near = (c for c in clauses[max(0, clause.index - 8) : clause.index + 4])
     return any(
         _LIMIT.search(c.lead + c.after) or {s.text for s in c.signs} & {r"\ll", r"\gg"}
@@ -183,6 +196,24 @@ def minds_parity(clause: Clause, clauses: Sequence[Clause]) -> bool:
     near = clauses[max(0, clause.index - 40) : clause.index + 6]
     words = (c.lead + c.after for c in near if c.section == clause.section or clause.sees(c))
     return any(map(_PARITY.search, words))
+
+
+def contrasts(clause: Clause) -> bool:
+    """Whether its sentence opens a setting of its own: "For the Laplace kernel, ..."."""
+    return bool(_CONTRAST.search(clause.lead))
+
+
+def recalls(clause: Clause) -> bool:
+    return bool(re.search(r"\brecall|\(ref\)", clause.lead)) and not contrasts(clause)
+
+
+def rewrites(clause: Clause) -> bool:
+    return bool(re.search(r"rewrit|written|simplif|equivalently|alternative", clause.lead))
+
+
+def cites_a_property(clause: Clause) -> bool:
+    """Whether it gives a reason that an arbitrary function or sequence would not meet."""
+    return bool(_PROPERTY.search(clause.lead + clause.after))
 
 
 def is_example(clause: Clause) -> bool:

@@ -155,6 +155,8 @@ class Asymptotic(Growth):
         if not self.is_expansion and len(left) > 1 and not self.stated():
             loose |= reading.confined  # such symbols may have to move together
         conclusive = right <= left and not left & loose and (left == right or not self.is_expansion)
+        is_joint = self.sign not in ALLOWS and left != right and not self.stated()
+        conclusive &= not is_joint
         what = (
             "what is left over, divided by the remainder,"
             if self.is_expansion
@@ -178,7 +180,7 @@ class Asymptotic(Growth):
             reason,
             first.witness,
             conclusive and not self.constants_matter(),
-            self.is_expansion or is_sharp or bool(factor),
+            self.is_expansion or (is_sharp and not is_joint) or bool(factor),
             factor,
         )
 

@@ -1,6 +1,7 @@
 """A tree as a function of its symbols' balls: arithmetic, conditions and recursions."""
 
 import itertools
+import math
 import operator
 import random
 from collections.abc import Callable, Mapping
@@ -200,6 +201,8 @@ class Compiler:
         args, (phase, *rates) = [part(at) for part in parts], _instance(tree.text)
         place = self._intervals or [round(float(centre(x)), 9) for x in args]
         self.touched.add((tree.text, *place))
+        if "#,#" in tree.text:  # a matrix, which may well be symmetric
+            rates, args = rates[:1], [*args, math.prod(args)]
         angle = sum((rate * x for rate, x in zip(itertools.cycle(rates), args)), arb(phase))
         return (angle.sin() + 1.5) / 3
 

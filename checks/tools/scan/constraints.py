@@ -1,16 +1,18 @@
 """Whether an equation that is false of most values could be true of those that the paper means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
 from checks.formulas.tree import INFINITY, ZERO
+from checks.source.conventions import SMALL
 from checks.source.readings import Reading
 from checks.tools.scan.evaluation import Point
 from checks.tools.scan.trials import Trial, Trials, trial
 from checks.tools.scan.values import Undefined
 
 _LONG = 24  # parts. A shorter step may be a substitution that the prose explains
+_SHORT = 10  # as in ab = -ba, which says what kind of thing a and b are
 _LADDER = [Fraction(x) for x in ("1/64", "3/8", "9/8", "13/4", "41/4", "401/4")]
 _SINGLED_OUT = [Fraction(x) for x in ("0", "1", "-1", "1/2", "2")]
 _ANALYTIC = {"gamma", "factorial", "factorial2", "binomial", "hypergeometric", "rising", "beta"}
@@ -59,10 +61,13 @@ def is_unconstrained(trials: Trials, failed: list[Trial], names: set[str]) -> bo
     reading = trials.reading
     left, right = map(reading.symbols_of, (reading.left, reading.right))
     loose = fixed(reading) | (reading.tied if len(names) > 1 else set())
-    if left != right or names & loose or (reading.has("unknown") and names):
+    if left != right or names & loose or (reading.has("unknown") and (names or not left)):
         return False
     is_analytic = _is_analytic(reading)
-    is_long = len(reading.parts(reading.left) + reading.parts(reading.right)) >= _LONG
+    length = len(reading.parts(reading.left) + reading.parts(reading.right))
+    is_long = length >= _LONG
+    if left and length < _SHORT and not (is_analytic or reading.notes.used):
+        return False
     if (
         not names
         or (is_analytic and reading.is_step)
@@ -86,10 +91,12 @@ def holds_in_a_limit(trials: Trials, first: Trial) -> bool:
     far, close = (100, 0.05) if reading.has("sum", "prod", "integral", "rule") else (10**12, 1e-3)
     scales = {INFINITY: Fraction(far), ZERO: Fraction(1, far)}
     stated = {x.args[0].text: scales.get(x.args[1], 1) for x in reading.limits}
-    moves = [stated] if reading.stated_limit else []
+    moves: list[Mapping[str, Fraction | int]] = [stated] if reading.stated_limit else []
     if reading.is_near_a_limit:
-        moves += [dict.fromkeys(start, far), *({x: far} for x in start)]
-        moves += [{x: scales[ZERO]} for x in start if not trials.sampler.is_whole(x)]
+        large = [x for x in start if trials.sampler.is_whole(x) or len(start) == 1]
+        small = [x for x in start if x in SMALL | {r"\theta"} or len(start) == 1]
+        moves += [stated, dict.fromkeys(large, far), *({x: far} for x in large)]
+        moves += [{x: scales[ZERO]} for x in small]
     points = ({x: value * move.get(x, 1) for x, value in start.items()} for move in moves)
     return any(abs(found.left / found.right - 1) < close for found in _at(trials, points))
 

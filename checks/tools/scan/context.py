@@ -15,7 +15,7 @@ from checks.source.readings import Reading
 from checks.tools.scan.compiling import BINDERS
 from checks.tools.scan.outcome import Outcome
 
-_EXAMPLES = FUNCTION_LETTERS | {*"pquvwyV", r"\sigma", r"\ell", r"\rho"}
+_VAGUE = {rf"\mathrm{{{word}}}" for word in ("poly", "polylog", "const", "negl", "Const")}
 _FEW = 3  # tokens
 RICH = 14  # tokens. A shorter relation is within one slip of a true one by chance
 
@@ -51,8 +51,9 @@ def why_not_asserted(paper: Paper, link: Link) -> str | None:
     is_supposed = wording.is_supposed(clause) or (role != "claim" and link.sign in ORDERINGS)
     if is_solved or (is_first and is_supposed):
         return "it is a hypothesis, or an equation to be solved"
+    shared = {*link.left.texts} & {*link.right.texts}
     varying = paper.varying | ({"C", "c"} if link.sign in ORDERINGS else set())
-    if varying & _plain_letters(link.left) & _plain_letters(link.right):
+    if shared & _VAGUE or varying & _plain_letters(link.left) & _plain_letters(link.right):
         return "its constant may change from one side to the other"
     if (
         link.sign in ORDERINGS
@@ -79,13 +80,26 @@ def is_bare(link: Link, reading: Reading) -> bool:
 
 
 def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
-    """Whether it gives a plain f a second closed form, which may well be a second function."""
-    made = paper.definitions.made_by(link.clause, link.place)
-    if not made or made.kind != "restated" or made.head.slots != made.head.args or made.head.primes:
+    """Whether it gives a name a second closed form, as a paper does for its next kernel or case."""
+    head, clause = head_of(link.left.tree), link.clause
+    earlier = [d for d in reading.notes.used if head and d.head.letter == head.letter]
+    if not head or not earlier or not earlier[0].body or earlier[0].kind in ("hint", "convention"):
         return False
-    earlier = [d.clause for d in reading.notes.used if d.head.letter == made.head.letter]
-    is_proved = any(clause.blocks and link.clause.sees(clause) for clause in earlier)
-    return made.head.letter in _EXAMPLES and not is_proved and not reading.has(*BINDERS, "order")
+    given, body = earlier[0].clause, earlier[0].body
+    is_proof = given.in_proof != clause.in_proof and bool({*given.blocks} & {*clause.blocks})
+    if given is clause or is_proof or body.has(*BINDERS, "opaque", "compose"):
+        return False
+    if link.sign != "=" or reading.has("order"):  # the growth of a plain sequence
+        is_plain = len(head.slots) == 1 and not head.args
+        return is_plain and (not clause.sees(given) or wording.contrasts(clause))
+    made = paper.definitions.made_by(clause, link.place)
+    if not made or made.kind != "restated" or head.primes != earlier[0].head.primes:
+        return False
+    is_recalled = wording.recalls(clause) and head.letter not in FUNCTION_LETTERS
+    if head.letter in letters(body) or is_recalled:
+        return False
+    is_worked = link.right.tree and (link.right.tree.has(*BINDERS) or len(reading.notes.used) > 1)
+    return wording.contrasts(clause) or not (is_worked or wording.rewrites(clause))
 
 
 def is_conclusive(paper: Paper, link: Link, reading: Reading, found: Outcome) -> bool:
@@ -117,6 +131,8 @@ def could_be_a_slip(link: Link, reading: Reading, found: Outcome) -> bool:
     is_defined = any(d.head.slots for d in reading.notes.used)
     if link.sign == "=" and not is_defined and _are_alike(link):
         return False  # no one sets out to write A = A, so the difference is the point
+    if reading.has("unknown") and wording.cites_a_property(link.clause):
+        return False
     if link.sign == "=" and not all(_may_cancel(reading, x) for x in left ^ right):
         return False
     is_operated = is_defined or reading.has(

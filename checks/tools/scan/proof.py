@@ -18,6 +18,7 @@ from theory.decide.witnesses import domain_points
 
 # The effort is counted, not timed, so that a verdict does not depend on the machine.
 _MOST_PARTS, _MOST_CONDITIONS, _STEPS, _POINTS = 100, 4, 6, 40
+_LARGEST = 1000  # of a number in a power or a function
 _SIGNS = {"=": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
 _CONSTANTS = {"pi": sp.pi, "e": sp.E}
 _BUILDERS: dict[str, Callable[..., sp.Basic]] = {
@@ -37,7 +38,10 @@ def _expression(tree: Node, names: dict[str, sp.Symbol]) -> sp.Basic:
         return (names if tree.kind == "symbol" else _CONSTANTS)[tree.text]
     if tree.kind == "number":
         return sp.Rational(tree.text)
-    args = map(partial(_expression, names=names), tree.args)
+    args = [_expression(part, names) for part in tree.args]
+    numbers = (x for x in args if tree.kind in ("pow", "function") and x.is_Rational)
+    if any(abs(x.p) > _LARGEST or x.q > _LARGEST for x in numbers):
+        raise ValueError("SymPy would write out a huge number")
     if tree.kind == "relation":
         return sp.Rel(*args, _SIGNS[tree.text])
     if tree.kind == "parity":

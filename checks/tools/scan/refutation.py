@@ -64,7 +64,8 @@ def _repaired(link: Link, letters: list[str]) -> Iterator[tuple[str, Link]]:
 def _unchanged(reading: Reading) -> object:
     """What a repair must leave as it is."""
     parts = reading.parts(reading.left) + reading.parts(reading.right)
-    return footprint(reading), sorted(p.text for p in parts if p.text in reading.notes.opaque)
+    opaque = sorted(p.text for p in parts if p.text in reading.notes.opaque)
+    return footprint(reading), reading.symbols, opaque
 
 
 def _is_negated(link: Link, changed: Link) -> bool:

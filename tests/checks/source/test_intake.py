@@ -59,7 +59,7 @@ def test_nothing_outside_the_folder_is_read(tmp_path):
     for path in (tmp_path / "p/main.tex", archive):
         paper = read_paper(path)
         assert not paper.clauses
-        assert len(paper.warnings) == 4
+        assert sum("skipped" in warning for warning in paper.warnings) == 4
 
 
 def test_bad_archives_are_refused(tmp_path, monkeypatch):
