@@ -72,7 +72,7 @@ _CONTRAST = re.compile(
 )
 _PROPERTY = re.compile(
     r"symmetr|orthogonal|orthonormal|cent(re|er)ed|mean.zero|zero.mean|indicator|\bsigns?\b|vanish"
-    r"|\b(odd|even)\b|normali[sz]|homogene|periodic|binary|rademacher|eigen(function|vector)"
+    r"|\b(odd|even)\b|normali[sz]|homogene|periodic|binary|rademacher|eigenfunction"
 )
 _PARITY = re.compile(r"\b(odd|even|parity|otherwise)\b")
 _SUPPOSING = ("ass", "def", "conj", "cond", "hyp", "quest", "problem", "exercise")

@@ -141,6 +141,12 @@ class Asymptotic(Growth):
         is_bound = self.sign in ALLOWS and not self.is_expansion
         if held and not (is_bound and any(d.symbol in moving for d in failed)):
             return Outcome("agrees", f"it agrees as ${held[0]}$, at the values tried")
+        if (
+            "range" in self.reading.choices
+            and not any(f.holds for d in results for f in results[d])
+            and not failed
+        ):
+            return Outcome("silent", "its growth cannot be told")
         guilty = [d for d in failed if d.symbol in moving]
         if len(failed) < len(telling) or not guilty:
             return Outcome("mixed", "it fails in some limits or at some values only")
@@ -179,7 +185,7 @@ class Asymptotic(Growth):
             "fails",
             reason,
             first.witness,
-            conclusive and not self.constants_matter(),
+            conclusive and (guilty[0].symbol in reading.ranged or not self.constants_matter()),
             self.is_expansion or (is_sharp and not is_joint) or bool(factor),
             factor,
         )

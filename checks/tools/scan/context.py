@@ -98,8 +98,11 @@ def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
     is_recalled = wording.recalls(clause) and head.letter not in FUNCTION_LETTERS
     if head.letter in letters(body) or is_recalled:
         return False
-    is_worked = link.right.tree and (link.right.tree.has(*BINDERS) or len(reading.notes.used) > 1)
-    return wording.contrasts(clause) or not (is_worked or wording.rewrites(clause))
+    if link.right.tree and link.right.tree.has(*BINDERS):
+        return False
+    return wording.contrasts(clause) or not (
+        len(reading.notes.used) > 1 or wording.rewrites(clause)
+    )
 
 
 def is_conclusive(paper: Paper, link: Link, reading: Reading, found: Outcome) -> bool:

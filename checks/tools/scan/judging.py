@@ -82,7 +82,7 @@ def _judge(paper: Paper, link: Link) -> Judgement:
         if not is_another_example(paper, link, reading)
     ]
     if suspects and (
-        saved := _outcomes(paper, link, Budget(MAX_STEPS, budget), results, excuses=True)
+        saved := _outcomes(paper, link, Budget(2 * MAX_STEPS, budget), results, excuses=True)
     ):
         return saved
     budget = Budget(MAX_STEPS, budget)

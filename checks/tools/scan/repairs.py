@@ -77,6 +77,15 @@ def _inversions(texts: list[str]) -> Iterator[Edit]:
                 yield Edit(place + 1, end, (*texts[middle:end], *texts[place + 1 : middle]))
 
 
+def _negations(texts: list[str]) -> Iterator[Edit]:
+    """b - a for a - b."""
+    for place, text in enumerate(texts):
+        if text in ("{", "(") and texts[place - 1 : place] != ["_"]:
+            inside = texts[place + 1 : (end := closing(texts, place))]
+            if any(sign in "+-" and at for at, sign in outermost(inside)):
+                yield Edit(place + 1, end, ("-", "(", *inside, ")"))
+
+
 def _factors(texts: list[str], letters: list[str]) -> Iterator[Edit]:
     for place, text in enumerate(texts):
         before = texts[place - 1] if place else ""
@@ -113,6 +122,7 @@ def edits(texts: list[str], letters: list[str]) -> Iterator[Edit]:
     try:
         yield from _numbers(texts)
         yield from _inversions(texts)
+        yield from _negations(texts)
         yield from _letters(texts, plain)
         yield from _factors(texts, plain)
     except Unreadable:
