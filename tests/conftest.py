@@ -25,3 +25,14 @@ def _cuda(request):
             if not torch.cuda.is_available():
                 stack.enter_context(simulated_cuda())
         yield
+
+
+@pytest.fixture(autouse=True)
+def _same_examples_in_any_order(request):
+    """Hypothesis would otherwise draw constants from whichever of our modules are imported."""
+    with ExitStack() as stack:
+        if request.node.get_closest_marker("hypothesis"):
+            from checks.engine.ties import _without_local_constants
+
+            stack.enter_context(_without_local_constants())
+        yield

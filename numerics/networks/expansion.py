@@ -74,7 +74,8 @@ class HermiteDual(MomentDual):
                 f"the activation must not grow so fast that values beyond {REACH:g} standard "
                 "deviations matter: the points or the weights must be scaled down"
             )
-        return Series(*(part * tame for part in series[:3]), series.coefficients * tame[:, None])
+        mean, power, steepness, coefficients = series
+        return Series(mean * tame, power * tame, steepness * tame, coefficients * tame[:, None])
 
     def moments(self, pairs: Pairs) -> tuple[Tensor, Tensor]:
         both = pairs.product(self.std)
