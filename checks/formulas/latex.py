@@ -6,14 +6,12 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
-from checks.formulas import binders, calculus, cases, ranges
+from checks.formulas import binders, calculus, cases, operators
 from checks.formulas import vocabulary as words
 from checks.formulas.grammar import Grammar
-from checks.formulas.tokens import OPENING, closing, outermost, split
+from checks.formulas.tokens import closing, outermost, split
 from checks.formulas.tree import (
-    NOTHING,
     Node,
     Unreadable,
     function,
@@ -29,11 +27,6 @@ MAX_TOKENS = 2_000
 _ORDERS = {"O": "O", r"\mathcal{O}": "O", "o": "o", r"\Theta": "Theta", r"\Omega": "Omega"} | {
     rf"\tilde{{{letter}}}": "soft" for letter in ("O", r"\mathcal{O}", r"\Theta", r"\Omega")
 }
-_RANDOM = words.EXPECTATIONS | words.PROBABILITIES | words.VARIANCES
-_ALSO_LETTERS = {"E", "P", r"\mathbf{P}", r"\mathrm{P}"}
-_OPERATORS = _RANDOM - _ALSO_LETTERS | words.commands("sup inf det dim nabla arg partial")
-_INDICATORS = {r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}"}
-_MAY_INDICATE = {"I", r"\mathbf{I}", r"\delta", r"\chi"}
 _MARKS = {"*", "+", "-"} | words.commands("star dagger infty perp circ sharp flat")
 _LATTICE = {r"\vee": "max", r"\wedge": "min"}
 _TRANSPOSES = ([r"\top"], ["T"], [r"\mathbf{T}"])
@@ -161,26 +154,15 @@ class Latex(Grammar):
         if text in binders.READERS:
             self.next()
             return binders.READERS[text](self, text) or self.opaque(start)
-        if text in _OPERATORS or text in _INDICATORS or text in words.FUNCTIONS or self.is_event():
-            return self.operator(start)
+        if operators.comes_next(self):
+            return operators.operator(self, start)
         if words.is_name(text):
             return self.named()
         if text == r"\{" and cases.is_bracket(self.texts, start):
             return node("group", self.read(self.bracketed()))
         if text in (r"\lVert", r"\|", r"\langle", r"\{", r"\overline") or "matrix}" in text:
-            return self.enclosed(start)
+            return operators.enclosed(self, start)
         return super().atom()
-
-    def is_event(self) -> bool:
-        """Whether a plain letter is used as an operator, as in E[X], P(X > t) and I(x > 0)."""
-        text, after = self.peek(), self.peek(1)
-        if text not in _ALSO_LETTERS and text not in _MAY_INDICATE:
-            return False
-        start = self.place + 1 + (after == "_")
-        if self.peek(start - self.place) not in OPENING:
-            return False
-        inside = {t for _, t in outermost(self.texts[start + 1 : closing(self.texts, start)])}
-        return bool(inside & {*words.COMPARISONS, r"\sim"}) or (text, after) == ("E", "[")
 
     def number(self) -> Node:
         digits = self.next()
@@ -194,58 +176,6 @@ class Latex(Grammar):
             parts = number(digits), self.atom()
             return node("either", node("mul", *parts), node("add", *parts))
         return number(digits)
-
-    def enclosed(self, start: int) -> Node:
-        """A norm, an inner product, a set or a matrix."""
-        is_norm = self.peek() in (r"\lVert", r"\|")
-        if self.take(r"\overline"):
-            self.argument()
-        elif self.take(r"\|"):
-            while self.next() != r"\|":
-                pass
-        else:
-            self.bracketed()
-        if not is_norm:
-            return self.opaque(start)
-        bar = Node("token", r"\|")
-        parts = [bar, *self.opaque(start).args[1:-1], bar]
-        below, above, _ = self.scripts()
-        if below not in ([], ["2"]):
-            parts += [Node("token", text) for text in ("_", "{", *below, "}")]
-        return (
-            node("pow", node("opaque", *parts), self.read(above))
-            if above
-            else node("opaque", *parts)
-        )
-
-    def operator(self, start: int) -> Node:
-        text = self.next()
-        below, above, primes = self.scripts()
-        if text in words.FUNCTIONS and not primes and not (below and text != r"\log"):
-            base, power = (self.read(script) if script else None for script in (below, above))
-            return self.applied(text[1:], base, power)
-        if text in words.FUNCTIONS and primes and not (below or above) and self.peek() == "(":
-            x = name("x", primes="'" * 9)  # no paper's own
-            slope = node("derivative", x, number(len(primes)), function(text[1:], x))
-            return node("at", x, self.read(self.bracketed()), NOTHING, slope)
-        if text in ranges.EXTREMES and below and not above and self.continues():
-            return ranges.extreme(self, text, below) or self.opaque(start)
-        operand, begins = list[str](), self.place
-        is_indicator = text in _INDICATORS or text in _MAY_INDICATE
-        if self.peek() in ("(", "[", r"\{") and not (text in _MAY_INDICATE and below):
-            operand = self.bracketed()
-        elif not is_indicator and self.continues():
-            self.product()
-        if is_indicator and not above:
-            with suppress(Unreadable):
-                return cases.indicator(self, operand or below)
-        goes_on = self.peek() == "^" or (self.peek() == "(" == self.texts[begins])
-        if operand and text in words.EXPECTATIONS and goes_on:  # E(X - a)^2
-            short, end, self.place = self.texts[start : self.place], self.place, begins
-            self.product()
-            first = self.read(["{", *short, "}", *self.texts[end : self.place]])
-            return node("either", first, self.opaque(start))
-        return self.opaque(start)
 
     def indices(self, texts: list[str]) -> list[Node]:
         found: list[Node] = []

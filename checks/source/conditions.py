@@ -23,7 +23,7 @@ from checks.formulas.tree import (
     node,
 )
 from checks.source import wording
-from checks.source.document import Clause
+from checks.source.chains import Clause
 
 ORDERINGS = {"<", ">", r"\le", r"\ge", r"\ne"}
 _MOST_TOKENS = 40  # a longer inequality is a result, not a range

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from checks.formulas.tree import Node, name
 from checks.formulas.vocabulary import commands
-from checks.source.document import Clause
+from checks.source.chains import Clause
 
 COUNTS = set("ijklmndLNMKD") | {r"\ell"}  # taken to be whole numbers
 INDICES = COUNTS | set("pqrsth")  # may stand for one another in a script

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from checks.formulas.printing import latex
 from checks.formulas.tree import ZERO, Node, name
 from checks.source import wording
+from checks.source.chains import Clause, Side
 from checks.source.conditions import enumeration
 from checks.source.conventions import (
     INDICES,
     measured_sphere,
 )
-from checks.source.document import Clause, Side
 from checks.source.heads import Definition, Head, head_of, shifted
 from checks.source.spoken import GIVEN_BY, in_words
 

@@ -12,8 +12,8 @@ from checks.formulas.tree import (
     name,
     node,
 )
+from checks.source.chains import Clause
 from checks.source.conventions import COUNTS
-from checks.source.document import Clause
 from checks.source.heads import Definition, Head, Trust, shifted
 from checks.source.meaning import Choices, Scope, symbols
 from checks.source.opaque import Opaque

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from checks.formulas.tree import Node, is_letter, letters, name, node, ungrouped
+from checks.source.chains import Clause
 from checks.source.conventions import INDICES
-from checks.source.document import Clause
 
 Trust = Literal["sure", "doubtful", "excuse"]  # an excuse can save a relation, but not refute it
 

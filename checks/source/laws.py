@@ -13,7 +13,7 @@ from checks.formulas.tokens import OPENING, closing, split
 from checks.formulas.tree import ALWAYS, ONE, ZERO, Node, Unreadable, name, node
 from checks.formulas.vocabulary import EXPECTATIONS, PROBABILITIES, VARIANCES
 from checks.source import wording
-from checks.source.document import Clause
+from checks.source.chains import Clause
 
 _SENTENCES = 12  # after it is given, in which a law is believed
 INDEPENDENT = r"independent|i\.?i\.?d\.?"

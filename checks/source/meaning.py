@@ -26,8 +26,8 @@ from checks.formulas.tree import (
     product,
     ungrouped,
 )
+from checks.source.chains import Clause
 from checks.source.conventions import COUNTS
-from checks.source.document import Clause
 from checks.source.heads import Definition, Trust
 
 MAX_STEPS = 20_000  # parts of one relation, with its definitions written out

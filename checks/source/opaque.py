@@ -6,7 +6,7 @@ from functools import cached_property
 from checks.formulas.latex import read_latex, read_side
 from checks.formulas.tokens import closing, split
 from checks.formulas.tree import ONE, PI, TWO, Node, Unreadable, letters, name, node
-from checks.source.document import Clause
+from checks.source.chains import Clause
 from checks.source.laws import Mean, mean_of
 from checks.source.meaning import DOUBTFUL, SURE, Choices, Operators, Scope, symbols
 from checks.source.pairs import Pair, degree, pair_of

@@ -9,7 +9,7 @@ from checks.formulas.tokens import closing, split
 from checks.formulas.tree import ONE, ZERO, Node, Unreadable, name, node, number
 from checks.formulas.vocabulary import VARIANCES, is_name
 from checks.source import laws
-from checks.source.document import Clause
+from checks.source.chains import Clause
 from checks.source.heads import head_of
 from checks.source.paper import Paper
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from checks.formulas.tokens import spelled
 from checks.formulas.tree import Node, letters
 from checks.source import scope, wording
+from checks.source.chains import Clause, Side
 from checks.source.conditions import ORDERINGS, Fact, Facts, enumeration
 from checks.source.definitions import EQUALS, Definitions
-from checks.source.document import Clause, Side, clauses
+from checks.source.document import clauses
 from checks.source.files import open_paper
 from checks.source.heads import Definition, Head, Trust, head_of
 from checks.source.laws import Laws

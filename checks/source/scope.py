@@ -1,9 +1,9 @@
 """Which of a paper's definitions a name can mean at a given place, and how surely."""
 
 from checks.source import wording
+from checks.source.chains import Clause
 from checks.source.conventions import INDICES
 from checks.source.definitions import Definitions
-from checks.source.document import Clause
 from checks.source.heads import Definition, Head, Trust
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from checks.formulas.latex import read_latex
 from checks.formulas.tree import EULER, ONE, Node, function, name, node
+from checks.source.chains import Clause
 from checks.source.conventions import families, is_eulers_constant, named_function
-from checks.source.document import Clause
 from checks.source.heads import Definition, Head, head_of
 
 GIVEN_BY = re.compile(r"(given by|defined (as|by)|equal to)\s*$")

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from checks.formulas.tree import INFINITY, ZERO
 from checks.source.conventions import SMALL
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.evaluation import Point
 from checks.tools.scan.trials import Trial, Trials, trial
 from checks.tools.scan.values import Undefined

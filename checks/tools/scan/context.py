@@ -4,14 +4,14 @@ from itertools import takewhile
 from operator import eq
 
 from checks.formulas.tree import Node, is_letter, letters
-from checks.source import wording
+from checks.source import setting, wording
+from checks.source.chains import Side
 from checks.source.conditions import ORDERINGS
 from checks.source.conventions import FUNCTION_LETTERS
-from checks.source.document import Side
 from checks.source.heads import head_of
 from checks.source.meaning import symbols
 from checks.source.paper import APPROXIMATE, ASYMPTOTIC, Link, Paper
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.compiling import BINDERS
 from checks.tools.scan.outcome import Outcome
 
@@ -91,17 +91,17 @@ def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
         return False
     if link.sign != "=" or reading.has("order"):  # the growth of a plain sequence
         is_plain = len(head.slots) == 1 and not head.args
-        return is_plain and (not clause.sees(given) or wording.contrasts(clause))
+        return is_plain and (not clause.sees(given) or setting.contrasts(clause))
     made = paper.definitions.made_by(clause, link.place)
     if not made or made.kind != "restated" or head.primes != earlier[0].head.primes:
         return False
-    is_recalled = wording.recalls(clause) and head.letter not in FUNCTION_LETTERS
+    is_recalled = setting.recalls(clause) and head.letter not in FUNCTION_LETTERS
     if head.letter in letters(body) or is_recalled:
         return False
     if link.right.tree and link.right.tree.has(*BINDERS):
         return False
-    return wording.contrasts(clause) or not (
-        len(reading.notes.used) > 1 or wording.rewrites(clause)
+    return setting.contrasts(clause) or not (
+        len(reading.notes.used) > 1 or setting.rewrites(clause)
     )
 
 
@@ -134,7 +134,7 @@ def could_be_a_slip(link: Link, reading: Reading, found: Outcome) -> bool:
     is_defined = any(d.head.slots for d in reading.notes.used)
     if link.sign == "=" and not is_defined and _are_alike(link):
         return False  # no one sets out to write A = A, so the difference is the point
-    if reading.has("unknown") and wording.cites_a_property(link.clause):
+    if reading.has("unknown") and setting.cites_a_property(link.clause):
         return False
     if link.sign == "=" and not all(_may_cancel(reading, x) for x in left ^ right):
         return False

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from checks.formulas.tree import Node, number
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.compiling import ball
 from checks.tools.scan.evaluation import Evaluator
 from checks.tools.scan.outcome import Outcome, shown

@@ -2,7 +2,7 @@
 
 from flint import arb
 
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan import constraints
 from checks.tools.scan.decimals import has_decimals, rounded
 from checks.tools.scan.evaluation import Evaluator

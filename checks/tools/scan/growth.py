@@ -6,7 +6,7 @@ from flint import arb, ctx
 
 from checks.formulas.tree import INFINITY, ZERO, Node, node
 from checks.source.meaning import symbols
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.orders import unspecified_constants, whole_order, without_orders
 from checks.tools.scan.outcome import Witness

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from checks.errors import InputError, suggest
 from checks.formulas.tokens import tokenize
+from checks.source.chains import Clause
 from checks.source.conditions import Facts
 from checks.source.definitions import EQUALS
-from checks.source.document import Clause, clauses
+from checks.source.document import clauses
 from checks.source.heads import head_of
 
 _KEYS = ("format", "definitions", "ranges", "conventions", "dismiss")

@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from checks.source.meaning import symbols
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.evaluation import Evaluator
 from checks.tools.scan.outcome import Outcome
 from checks.tools.scan.points import Sampler

@@ -9,7 +9,8 @@ from dataclasses import replace
 from checks.formulas.tree import Unreadable
 from checks.source.definitions import EQUALS
 from checks.source.paper import Link, Paper
-from checks.source.readings import Reading, readings
+from checks.source.reading import Reading
+from checks.source.readings import readings
 from checks.tools.scan.compiling import Budget, OutOfSteps
 from checks.tools.scan.context import (
     could_be_a_slip,

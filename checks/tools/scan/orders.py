@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from checks.formulas.tree import ZERO, Node
 from checks.source.meaning import symbols
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 
 _CONSTANT = re.compile(r"[Cc]\b|[Cc]_")
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from checks.formulas.tree import ZERO, Node, node
 from checks.source.conventions import SMALL
 from checks.source.meaning import is_bound, symbols
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.values import Undefined
 

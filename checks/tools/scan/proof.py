@@ -7,7 +7,7 @@ import sympy as sp
 
 from checks.formulas.tree import Node
 from checks.source.opaque import IN_ONE_DIMENSION
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.functions import IN_SYMPY
 from theory.decide import Domain
 from theory.decide.identities import is_zero

@@ -9,12 +9,13 @@ from typing import Literal
 from checks.formulas.printing import latex
 from checks.formulas.tokens import Token
 from checks.formulas.tree import ONE, Node, Unreadable, node
+from checks.source.chains import Side
 from checks.source.conditions import ORDERINGS
-from checks.source.document import Side
 from checks.source.meaning import TERM_BY_TERM
 from checks.source.opaque import IN_ONE_DIMENSION
 from checks.source.paper import Link, Paper
-from checks.source.readings import Reading, sides
+from checks.source.reading import Reading
+from checks.source.readings import sides
 from checks.tools.scan import equations, inequalities, repairs
 from checks.tools.scan.compiling import Budget, OutOfSteps
 from checks.tools.scan.context import (

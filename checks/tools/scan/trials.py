@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan.compiling import ball
 from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.outcome import Outcome, Witness

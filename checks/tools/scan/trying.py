@@ -3,7 +3,7 @@
 from checks.source.conditions import ORDERINGS
 from checks.source.meaning import IMAGINARY
 from checks.source.paper import APPROXIMATE, ASYMPTOTIC
-from checks.source.readings import Reading
+from checks.source.reading import Reading
 from checks.tools.scan import decimals, equations, inequalities
 from checks.tools.scan.asymptotic import Asymptotic
 from checks.tools.scan.compiling import Budget, OutOfSteps
