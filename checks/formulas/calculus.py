@@ -136,24 +136,24 @@ def derivative(reader: "Latex") -> Node | None:
     match reader.texts[start : start + 4]:
         case [r"\partial", "_", letter, after] if words.is_name(letter) and after != "^":
             reader.place += 3
-            return node("operator", name(letter), ONE)
+            return node("operator", name(letter), ONE, text="partial")
     reader.place += in_brackets
-    if reader.take(r"\frac") and reader.peek() == "{" and reader.peek(1) in _D:
+    if reader.take(r"\frac") and reader.peek(reader.peek() == "{") in _D:
         above, below = reader.inner(reader.argument()), reader.inner(reader.argument())
         if (
             below.take(*_D)
             and words.is_name(below.peek())
             and (not in_brackets or reader.take(")"))
         ):
-            above.next()
+            kind = "partial" if above.next() == r"\partial" else ""
             order = above.exponent() if above.take("^") else ONE
             letter, (indices, _, _) = below.next(), below.scripts()
             if below.peek():
                 raise Unreadable("it has a mixed derivative")
             variable = name(letter, below.indices(indices))
             if not above.peek():
-                return node("operator", variable, order)
-            return node("derivative", variable, order, above.sum())
+                return node("operator", variable, order, text=kind)
+            return node("derivative", variable, order, above.sum(), text=kind)
     reader.place = start
     return None
 

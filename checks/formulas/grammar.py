@@ -29,6 +29,8 @@ _OVER_A_PRODUCT = {r"\sum", r"\prod", r"\int", r"\lim"}
 class Grammar:
     """Recursive descent. A dialect adds names, numbers and its own operators."""
 
+    has_degrees = False  # whether cos 60 may mean a half
+
     def __init__(self, texts: Sequence[str], depth: int = 0) -> None:
         self.texts, self.place = [text for text in texts if text != GAP], 0
         self.depth, self.open_bars = depth, 0
@@ -102,11 +104,14 @@ class Grammar:
                 factors += self.run()
             elif self.take("/", r"\div"):
                 above, (first, *rest) = product(factors), self.run()
+                ends = (n for n, x in enumerate(rest) if x.kind in ("sum", "prod", "integral"))
+                rest, operators = rest[: (end := next(ends, len(rest)))], rest[end:]
                 factors = [node("div", above, product([first, *rest]))]
                 if rest:  # 1/2x
                     factors = [
                         node("either", *factors, product([node("div", above, first), *rest]))
                     ]
+                factors += operators
             else:
                 return self.finished(factors)
 
@@ -176,6 +181,8 @@ class Grammar:
             raise Unreadable(f"it takes a derivative or an iterate of {title}")
 
         def of(*args: Node) -> Node:
+            if title in ("sin", "cos", "tan") and args[0].text in _DEGREES and self.has_degrees:
+                raise Unreadable("its angle may be in degrees")
             value = function(title, *args)
             if base:
                 value = node("div", function("ln", *args), function("ln", base))
@@ -203,8 +210,6 @@ class Grammar:
         while not braced and self.continues() and not self.is_operator(self.peek()):
             factors.append(self.nested())
         first, *rest = factors
-        if title in ("sin", "cos", "tan") and first.text in _DEGREES:
-            raise Unreadable("its angle may be in degrees")
         readings = [of(product(factors)), product([of(first), *rest])][: 1 + bool(rest)]
         if title in ("log", "ln") and first != number(2):
             readings.reverse()

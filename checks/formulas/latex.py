@@ -12,6 +12,7 @@ from checks.formulas import vocabulary as words
 from checks.formulas.grammar import Grammar
 from checks.formulas.tokens import closing, outermost, split
 from checks.formulas.tree import (
+    LOOSELY,
     Node,
     Unreadable,
     function,
@@ -46,6 +47,7 @@ def read_side(texts: Sequence[str]) -> Node:
 
 
 class Latex(Grammar):
+    has_degrees = True
     operands = 0  # of derivatives that are being read: a bar after one evaluates the derivative
 
     def whole(self) -> Node:
@@ -101,7 +103,7 @@ class Latex(Grammar):
                 self.operands += 1
                 operand = self.product()
                 self.operands -= 1
-                return node("derivative", *value.args, operand)
+                return node("derivative", *value.args, operand, text=value.text)
             elif value.kind == "iterate" and self.peek() == "(":
                 value = node("call", value, *self.listed(self.bracketed()))
             else:
@@ -136,7 +138,7 @@ class Latex(Grammar):
             return value
         exponent = self.read(above)
         if value.kind == "operator":
-            return node("operator", value.args[0], exponent)
+            return node("operator", value.args[0], exponent, text=value.text)
         if value.kind == "call":  # in t(1-t)^2 the power may belong to the bracket alone
             return node("raised", value, exponent)
         return node("pow", value, exponent)
@@ -175,6 +177,14 @@ class Latex(Grammar):
         ):  # 2 1/2
             parts = number(digits), self.atom()
             return node("either", node("mul", *parts), node("add", *parts))
+        rest = "".join(self.texts[self.place : self.place + 6])
+        if re.fullmatch(r"e-?\d+", rest) and len(digits) < 5:
+            raise Unreadable("it may be a number as programs write them")
+        if re.match(r"[a-z]!(?!!)", rest):  # 2k! for (2k)!
+            parts = number(digits), name(self.next())
+            self.next()
+            strict = node("mul", parts[0], function("factorial", parts[1]))
+            return node("either", strict, function("factorial", node("mul", *parts)), text=LOOSELY)
         return number(digits)
 
     def indices(self, texts: list[str]) -> list[Node]:

@@ -1,5 +1,6 @@
 """Reads the operators that run over a range: sums, products, maxima and minima."""
 
+import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from checks.formulas.tokens import split
 from checks.formulas.tree import (
     ALWAYS,
     INFINITY,
+    LOOSELY,
     NOTHING,
     ONE,
     ZERO,
@@ -111,6 +113,7 @@ def _operand(reader: "Latex", index: list[str]) -> Node:
 
 
 def sum_or_product(reader: "Latex", command: str) -> Node | None:
+    is_first = reader.place == 1  # nothing multiplies it
     below, above, _ = reader.scripts()
     is_plain = below[1:2] == ["="] and below[0] not in above and command == r"\sum"
     term = _operand(reader, below[:1] if is_plain else [])
@@ -120,10 +123,22 @@ def sum_or_product(reader: "Latex", command: str) -> Node | None:
             ranges = [([j, "=", *first], above), ([i, "=", *first], above)]
         case ["1", r"\le", i, "<", j, r"\le", *last]:
             ranges = [([i, "=", "1"], [j, "-", "1"]), ([j, "=", "2"], last)]
-    try:
+
+    def over(value: Node) -> Node:
         for ends in ranges:
-            term = node(command[1:], *_range(reader, *ends), term)
-        return term
+            value = node(command[1:], *_range(reader, *ends), value)
+        return value
+
+    try:
+        if (
+            is_plain
+            and is_first
+            and re.fullmatch(r"[-+]\d+", "".join(reader.texts[reader.place :]))
+        ):
+            last = reader.signed()  # it may be meant to be inside
+            outside, inside = node("add", over(term), last), over(node("add", term, last))
+            return node("either", outside, inside, text=LOOSELY)
+        return over(term)
     except Unreadable:
         return None
 

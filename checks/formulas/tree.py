@@ -97,5 +97,6 @@ def ungrouped(part: Node) -> Node:
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
 INFINITY, PI, UNIT, EULER = (Node("constant", text) for text in ("oo", "pi", "i", "euler"))
+LOOSELY = "loosely"  # the text of an `either` whose later readings are sloppy
 NOTHING, ALWAYS, DOTS = Node("nothing"), Node("all"), Node("dots")
 _NO_SCRIPTS = name("").args

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from checks.formulas import vocabulary as words
-from checks.formulas.tokens import OPENING, Stream, Token, tokenize
+from checks.formulas.tokens import OPENING, Stream, Token, spelled, tokenize
 
 GAP = r"\,"  # kept only before a bracket, where it may set off a remark
 INDEPENDENTLY = r"\simiid"  # a ~ with "i.i.d." over it
@@ -52,7 +52,9 @@ def plain(tokens: Sequence[Token]) -> list[Token]:
         elif token.text == "}" and len(result) > 1 and result[-2].text == "{":
             before = result[-3].text if len(result) > 2 else ""
             if (
-                last in words.RELATIONS or last == ":" or (last == "," and before.isdigit())
+                last in words.RELATIONS
+                or (last in (":", "d") and before != r"\frac")
+                or (last == "," and before.isdigit())
             ):  # {=} and 1{,}000
                 inner = result.pop()
                 result[-1:] = [] if last == "," else [inner]
@@ -139,6 +141,8 @@ def _plain(stream: Stream) -> Iterator[Token]:
             if stream and stream.rest[-1].text == "[":
                 stream.optional()
             texts = [text]
+        elif text in (r"\dv", r"\pdv"):
+            _derivative(token, stream)
         elif text in (r"\intertext", r"\shortintertext"):
             yield token.respelled(";")
             yield from _prose(stream.argument(), token)
@@ -170,6 +174,16 @@ def _annotated(command: str, token: Token, stream: Stream) -> None:
     elif is_limit or (command == r"\underset" and not set(signs) <= words.RELATIONS):
         base += _scripted(token, remark)
     stream.push(base)
+
+
+def _derivative(token: Token, stream: Stream) -> None:
+    """The physics package's \\dv[n]{f}{x}, or \\dv[n]{x}."""
+    order = spelled(part.text for part in stream.optional() or []) or "1"
+    parts = [stream.argument(), *([stream.argument()] if stream.peek() == "{" else [])]
+    *operand, variable = (spelled(part.text for part in tokens) for tokens in parts)
+    d = "d" if token.text == r"\dv" else r"\partial"
+    fraction = rf"\frac{{{d}^{{{order}}} {''.join(operand)}}}{{{d} {variable}}}"
+    stream.push(tokenize(fraction, token.file, token.line))
 
 
 def _scripted(token: Token, script: list[Token]) -> list[Token]:

@@ -88,7 +88,9 @@ DROPPED_WITH_ARGUMENT = commands(
     "label tag color hspace vspace phantom hphantom vphantom ref eqref cref Cref cite footnote "
     "mspace noalign citep citet"
 )
-WRAPPERS = commands("boxed smash lefteqn mathclap mathllap mathrlap shoveleft shoveright substack")
+WRAPPERS = commands(
+    "cancel bcancel boxed smash lefteqn mathclap mathllap mathrlap shoveleft shoveright substack"
+)
 ROW_ENVIRONMENTS = {"aligned", "split", "gathered", "alignedat", "multlined", "subarray"}
 CONNECTIVES = set(
     re.split(r"\s+", "if for and or where with as when otherwise else odd even is all then s.t.")

@@ -57,6 +57,9 @@ class Clause:
     is_absurd: bool = False  # it may be a step towards a contradiction
     after: str = ""  # the words up to the next formula, or the end of the sentence
     limit: Node | None = None  # written under an arrow
+    opening: str = ""  # the heading and first words of its section
+    earlier: str = ""  # the words of its section that lead up to it, across sentences
+    sequel: str = ""  # the first words of the next sentence
 
     @property
     def before(self) -> str:

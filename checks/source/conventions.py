@@ -14,19 +14,25 @@ FUNCTION_LETTERS = set("fghFG") | commands("phi varphi psi Phi Psi")
 
 _HERMITE = r"k! \sum_{j=0}^{\lfloor k/2 \rfloor} \frac{(-1)^j (Ax)^{k-2j}}{j! (k-2j)! B^j}"
 _PROBABILISTS = _HERMITE.replace("A", "").replace("B", "2")
+_PHYSICISTS = _HERMITE.replace("A", "2").replace("B", "1")
 _GEGENBAUER = r"\frac{(2A)_k}{k!} {}_2F_1(-k, k+2A; A+1/2; (1-x)/2)"
 _SPHERICAL = r"{}_2F_1(-k, k+d-2; (d-1)/2; (1-x)/2)"
 _IN_DIMENSION = [_SPHERICAL, _GEGENBAUER.replace("A", r"\frac{d-2}{2}")]
+_IN_DIMENSION += [_SPHERICAL.replace("x", x) for x in ("x/d", r"x/\sqrt{d}")]  # on a larger sphere
 # Each normalisation in common use is a reading. The key has the number of superscripts.
 _FAMILIES = {
     ("hermite", 0): [
         rf"\frac{{1}}{{\sqrt{{k!}}}} {_PROBABILISTS}",
         _PROBABILISTS,
-        _HERMITE.replace("A", "2").replace("B", "1"),
+        _PHYSICISTS,
+        rf"\frac{{1}}{{\sqrt{{2^k k! \sqrt{{\pi}}}}}} {_PHYSICISTS}",
     ],
     ("legendre", 0): [r"{}_2F_1(-k, k+1; 1; (1-x)/2)", _SPHERICAL],
     ("gegenbauer", 0): _IN_DIMENSION,
-    ("gegenbauer", 1): [_GEGENBAUER.replace("A", "d"), *_IN_DIMENSION],
+    ("gegenbauer", 1): [
+        _GEGENBAUER.replace("A", "d"),
+        *_IN_DIMENSION,
+    ],
     ("jacobi", 2): [r"\frac{(d+1)_k}{k!} {}_2F_1(-k, k+d+b+1; d+1; (1-x)/2)"],
     ("laguerre", 1): [r"\frac{(d+1)_k}{k!} {}_1F_1(-k; d+1; x)"],
     ("laguerre", 0): [r"{}_1F_1(-k; 1; x)"],
@@ -40,8 +46,8 @@ _NAMED = (
 _NAMED_BEFORE = re.compile(
     rf"{_NAMED}( of the \w+ kind)?\W*((\w+\W+){{0,2}}|(which we )?denoted?( by| as)?\s*)$"
 )
-_VARIED = re.compile(r"\b(shifted|monic|rescaled|associated|spherical bessel)\b")
-_NAMED_AFTER = re.compile(rf"\W*(is|are|be|denotes?|for)\b[^.]{{0,60}}?{_NAMED}")
+_VARIED = re.compile(r"\b(shifted|variance|rescaled|associated|spherical bessel)\b")
+_NAMED_AFTER = re.compile(rf"\W*(is|are|be|denotes?|for|the)\b[^.]{{0,60}}?{_NAMED}")
 
 
 _GAUSSIAN = r"(the |an? )?standard (normal|gaussian)( distribution| law| random variable)?"
@@ -98,16 +104,19 @@ def named_function(clause: Clause) -> str | None:
     return None
 
 
-def families(
-    letter: str, superscripts: int, clause: Clause, after: str
-) -> Iterator[tuple[str, str]]:
+def is_of_a_family(clause: Clause) -> bool:
+    """As in "The Hermite polynomials satisfy ..."."""
+    return bool(re.search(rf"{_NAMED} (satisfy|obey|have)\W*$", clause.before))
+
+
+def families(letter: str, superscripts: int, before: str, after: str) -> Iterator[tuple[str, str]]:
     """Heads and bodies for a letter that the prose calls a classical polynomial."""
-    named = _NAMED_BEFORE.search(clause.before) or _NAMED_AFTER.match(after)
+    named = _NAMED_BEFORE.search(before) or _NAMED_AFTER.match(after)
     if named and letter not in COUNTS - {"L", "K"}:
         family = named["family"].replace("ultraspherical", "gegenbauer")
         bodies = _FAMILIES.get((family, superscripts), [])
         if family == "bessel" and letter in "IJKY" and not superscripts:
             bodies = [rf"\bessel{letter.lower()}(k, x)"]
-        if (family == "chebyshev" and letter not in "TU") or _VARIED.search(clause.before + after):
+        if (family == "chebyshev" and letter not in "TU") or _VARIED.search(before + after):
             return
         yield from ((head, body) for body in bodies for head in _HEADS[min(superscripts, 3)])

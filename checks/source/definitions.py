@@ -15,7 +15,7 @@ from checks.source.conventions import (
     measured_sphere,
 )
 from checks.source.heads import Definition, Head, head_of, shifted
-from checks.source.spoken import GIVEN_BY, in_words
+from checks.source.spoken import GIVEN_BY, both_signs, implied, in_words
 
 EQUALS = {"=", r"\coloneqq", r"\eqqcolon", r"\equiv"}
 _GENERAL = ("stated", "restated", "convention")
@@ -86,6 +86,11 @@ class Definitions:
         sides, signs = clause.sides, [sign.text for sign in clause.signs]
         if not signs:
             yield from in_words(clause, self.clauses)
+        elif signs[0] in EQUALS:
+            yield from implied(clause)
+            if pair := list(both_signs(clause)):
+                yield from pair
+                return
         if signs == [r"\mapsto"] and clause.before.strip() == ":" and clause.index:
             head, variable = head_of(self.clauses[clause.index - 1].sides[0].tree), sides[0].tree
             if head and not head.args and variable and variable.kind == "name":
@@ -151,12 +156,13 @@ class Definitions:
         narrower = any(
             not set(fixed) <= set(d.head.slots) or d.is_variable(x) for d in general for x in fixed
         )
+        is_aside = head.primes and re.search(r"\b(with|where)\s*$", clause.before)
         if any(x.kind == "number" for x in head.args) or narrower:
             found.kind = "special"
         elif (
             (general or self._is_derivative(head, clause))
             and clause.signs[link].text == "="
-            and (role != "definition" or link or GIVEN_BY.search(clause.before))
+            and (role != "definition" or link or GIVEN_BY.search(clause.before) or is_aside)
         ):
             found.kind = "restated"
         return found

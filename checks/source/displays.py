@@ -77,7 +77,9 @@ def _joined(tokens: list[Token]) -> list[Token]:
     """One row, with a semicolon where a row begins a statement of its own."""
     result: list[Token] = []
     depth, start, remarks = 0, 0, list[Token]()  # remarks wait for the end of their chain
-    for row in _rows(tokens):
+    rows = list(_rows(tokens))
+    for row, following in zip(rows, [*rows[1:], []], strict=True):
+        is_indented = _texts(row[:1]) in ([r"\quad"], [GAP])
         while row and row[0].text in (r"\quad", GAP):
             row = row[1:]
         if row[:2] and _texts(row[:2]) == ["{", "}"]:
@@ -105,6 +107,10 @@ def _joined(tokens: list[Token]) -> list[Token]:
             ):
                 result += [*remarks, row[0].respelled(";")]
                 remarks = []
+            elif depth <= 0 and not is_indented and not {last, texts[0]} & _JOINS:
+                # It may be a further factor, or the start of the next chain.
+                is_unclear = following and following[0].text in words.RELATIONS
+                result += [row[0].respelled(r"\\")] if is_unclear else []
         depth += sum(map(step, _texts(row)))
         start = len(result)
         result += row

@@ -33,6 +33,7 @@ _ABSURD = ("contradict", "contrary", "absurd", "impossib")
 _ANNOUNCES = re.compile(r"\b(assum|suppos|by contra|towards?|sake of|to the contra)")
 _ABSURD_SENTENCES, _ABSURD_CLAUSES = 12, 20
 _LOOK_BACK = 400  # characters of a sentence
+_FIRST_WORDS = 160  # characters
 _MAX_FORMULA = 20_000  # tokens
 
 
@@ -51,6 +52,8 @@ class _Reader:
     section: int = 0
     sentence: int = 0
     lead: str = ""
+    opening: str = ""
+    earlier: str = ""
     blocks: list[_Block] = field(default_factory=list)
     count: int = 0  # of blocks
     last_statement: tuple[int, ...] = ()
@@ -61,6 +64,10 @@ class _Reader:
 
     def say(self, text: str) -> None:
         self.lead = (self.lead + text.lower())[-_LOOK_BACK:]
+        self.earlier = (self.earlier + text.lower())[-2 * _LOOK_BACK :]
+        self.opening += text.lower() if len(self.opening) < _FIRST_WORDS else ""
+        if self.clauses and self.clauses[-1].sentence < self.sentence:
+            self.clauses[-1].sequel += text.lower() * (len(self.clauses[-1].sequel) < _FIRST_WORDS)
         if self.clauses and (last := self.clauses[-1]).sentence == self.sentence:
             last.after += text.lower() if len(last.after) < _LOOK_BACK else ""
 
@@ -104,6 +111,7 @@ class _Reader:
             self.clauses.append(
                 Clause(len(self.clauses), sides, signs, *place, title, is_absurd, limit=limit)
             )
+            self.clauses[-1].opening, self.clauses[-1].earlier = self.opening, self.earlier
             self.lead += "$"
 
     def continued(self, side: Side) -> bool:
@@ -182,7 +190,11 @@ class _Reader:
         elif text in _HEADINGS:
             stream.take("*")
             stream.optional()
-            self.section, self.proved_here = self.section + 1, self.referred(stream.argument())
+            heading = stream.argument()
+            self.section, self.proved_here = self.section + 1, self.referred(heading)
+            self.opening = self.earlier = (
+                "".join(token.text for token in heading).lower()[:99] + " "
+            )
             self.last_statement, self.blocks = self.proved_here, []
             self.end_sentence()
         elif text == r"\label":

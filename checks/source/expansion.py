@@ -12,6 +12,7 @@ from checks.formulas.tree import (
     name,
     node,
 )
+from checks.source import wording
 from checks.source.chains import Clause
 from checks.source.conventions import COUNTS
 from checks.source.heads import Definition, Head, Trust, shifted
@@ -19,7 +20,7 @@ from checks.source.meaning import Choices, Scope, symbols
 from checks.source.opaque import Opaque
 from checks.source.paper import Paper
 
-MOST_MEANINGS = 4
+MOST_MEANINGS = 5
 _BESIDE = 6  # clauses within which a base case or another branch belongs to a definition
 
 
@@ -210,10 +211,23 @@ class Expansion(Opaque):
                 for x, y in pairs
                 if x.kind == "number" and y in scope
             ]
+            is_value = len(own.slots) > len(own.args) and any(
+                x.kind == "number" for x in other.head.args
+            )
+            if is_value:
+                continue  # a value at one argument is claimed of it, and starts no recursion
             if fixed and len(other.head.slots) == len(slots):
                 bases.append((other, fixed))
             elif other is found or (is_beside and self.paper.guards(other)):
                 branches.append((other, fixed))
+        given = [
+            pair
+            for pair in bases
+            if wording.role(pair[0].clause) == "definition"
+            or pair[0].clause.sentence <= found.clause.sentence
+        ]
+        bases = given or bases  # later values are claims
+        bases = [pair for pair in bases if pair[0].clause is not self.clause] or bases
         bases.sort(key=lambda pair: abs(pair[0].clause.index - found.clause.index))
         cases: list[Node] = []
         for other, fixed in bases + (branches or [(found, [])]):

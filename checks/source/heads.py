@@ -34,6 +34,8 @@ class Head(NamedTuple):
 
 
 def head_of(tree: Node | None) -> Head | None:
+    if tree and tree.kind == "order" and tree.text == "Theta" and is_letter(tree.args[0]):
+        return Head(r"\Theta", "", (), (), tree.args)  # the usual name of a tangent kernel
     named, args = (tree.args[0], tree.args[1:]) if tree and tree.kind == "call" else (tree, ())
     if not named or named.kind != "name":
         return None

@@ -12,6 +12,7 @@ from checks.formulas.printing import latex
 from checks.formulas.tree import (
     DOTS,
     INFINITY,
+    LOOSELY,
     NOTHING,
     ONE,
     TWO,
@@ -112,7 +113,10 @@ class Operators:
             is_floor = tree.text == "[" and self.choose("[x]", SURE, "excuse")
             return function("floor", value) if is_floor else value
         if kind == "either":
-            place = self.choose(tuple(part.kind for part in args), *[SURE] * len(args))
+            others: Trust = "excuse" if tree.text == LOOSELY else SURE
+            place = self.choose(
+                tuple(part.kind for part in args), SURE, *[others] * (len(args) - 1)
+            )
             return self.resolve(args[place], scope)
         if kind in ("dots", "label", "iterate", "compose", "nothing", "token"):
             raise Unreadable("it leaves terms out" if kind == "dots" else "it is not a number")
@@ -127,12 +131,9 @@ class Operators:
             self.counts(*value.args)
         elif kind == "pow" and value.args[0].kind == "neg":
             self.counts(value.args[1])
-        elif (
-            kind == "function"
-            and tree.text == "log"
-            and self.choose("base of log", "sure", "excuse")
-        ):
-            return node("div", value, function("log", TWO))
+        elif (kind, tree.text) == ("function", "log"):
+            base = (None, TWO, number(10))[self.choose("base of log", SURE, "excuse", "excuse")]
+            return node("div", value, function("log", base)) if base else value
         return value
 
     def symbol(self, text: str, written: set[str], opaque: bool = False) -> Node:
@@ -241,7 +242,7 @@ class Operators:
         order, operand = self.resolve(tree.args[1], scope), self.resolve(tree.args[2], inner)
         if variable not in operand.walk():  # the dependence is not written
             return self._unknown(node("opaque", Node("token", r"\partial"), *tree.args), scope)
-        if len(symbols(operand)) > 0 and self.at is self.clause:
+        if len(symbols(operand)) > 0 and self.at is self.clause and tree.text != "partial":
             self.distrust("doubtful")  # another symbol may depend on the variable too
         self.counts(order)
         return node("derivative", variable, order, operand, self.resolve(tree.args[0], scope))

@@ -43,6 +43,12 @@ class Resolver(Expansion):
             raise Unreadable("it may be about primes")
         if tree.text == "abs" and letters(tree) & _MATRICES and not tree.has("opaque"):
             raise Unreadable("its bars may be a determinant")
+        if tree.kind == "order" and tree.text == "Theta":
+            kernel = name(r"\Theta")
+            if self.is_function(kernel, {}) and not self.choose(("order", tree), "sure", "sure"):
+                return self.named(node("call", kernel, *tree.args), scope)
+            if any(is_bound(scope[x]) for x in tree.walk() if x in scope):
+                raise Unreadable("its Theta may be a step function")
         if (dimension := measured_sphere(tree)) is None:
             return super().resolve(tree, scope)
         if self.choose("sphere", DOUBTFUL, "excuse"):  # some count the dimensions around it
@@ -155,7 +161,12 @@ class Resolver(Expansion):
             raise Unreadable(f"the function {head.letter} has no argument")
         if plain.tree not in scope and (defined := self._defined(head, scope)):
             return defined
+        is_raised = len(head.above) == len(head.args) == 1 and self.is_function(plain.name, scope)
+        if is_raised and self.choose(("iterate", head.letter), "sure", "excuse"):
+            return self.applied(node("iterate", plain.name, head.above[0]), head.args, scope)
         if len(head.above) == 1 and head.above[0].kind not in ("group", "label", "opaque"):
+            if head.args and head.above[0] == node("neg", ONE):
+                raise Unreadable("it may take the inverse of a function")
             is_known = plain.tree in scope or self.meanings(plain) or (head.letter, 1) in _SPECIAL
             if (
                 is_known
@@ -196,7 +207,7 @@ class Resolver(Expansion):
                 is_earlier = found.clause.index < self.at.index and self.at.sees(found.clause)
                 if is_earlier and variable in found.head.args and found.head.name == operand:
                     return super()._derivative(
-                        node(tree.kind, variable, order, found.head.tree), scope
+                        tree._replace(args=(variable, order, found.head.tree)), scope
                     )
         return super()._derivative(tree, scope)
 

@@ -16,6 +16,8 @@ from checks.source.paper import Paper
 _PROJECTIONS = (r"\mathrm{first}", r"\mathrm{second}")
 _NORMAL = re.compile(r"(N|\\mathcal\{N\})\((0|\\mathbf\{0\}),")
 _IDENTITY = re.compile(r"(I|\\mathbf\{I\})(_.*)?")
+_CORRELATED = re.compile(r"standard (normal|gaussian)[\w ]* (correlation|covariance)\s*$")
+_LATELY = 10  # clauses
 _VECTOR = r"(?:\\math\w+\{\S+\}|\\[a-z]+|[A-Za-z])(?: _ \S+)?(?: ')?"
 
 
@@ -96,6 +98,21 @@ def _projected(weight: str, operator: str, rest: list[str], clauses: tuple[Claus
     return Pair(tuple(map(name, _PROJECTIONS)), (first, cross, second), operand)
 
 
+def _introduced(clause: Clause, paper: Paper, operand: Node) -> Pair | None:
+    """By "(u, v) ~ N(0, ...)", or "(u, v) are standard normal with correlation r"."""
+    texts = _bare(clause.sides[0].texts)
+    if len(texts) < 5 or texts[0] != "(" or len(listed := split(texts[1:-1], ",")) != 2:
+        return None
+    variables = tuple(map(read_side, listed))
+    if not {*variables} & {*laws.variables(operand)}:
+        return None
+    if [sign.text for sign in clause.signs] == [r"\sim"]:
+        return Pair(variables, _entries(_covariance(clause.sides[1].texts), paper, clause), operand)
+    cross = paper.clauses[clause.index + 1].sides[0].tree
+    is_standard = cross and _CORRELATED.search(clause.after)
+    return Pair(variables, (ONE, cross or ZERO, ONE), operand) if is_standard else None
+
+
 def pair_of(texts: list[str], paper: Paper, at: Clause, judged: Clause) -> Pair:
     """Raises `Unreadable` unless these are the tokens of such a mean."""
     operator, below, rest = laws.operator_parts(texts)
@@ -111,6 +128,9 @@ def pair_of(texts: list[str], paper: Paper, at: Clause, judged: Clause) -> Pair:
             return Pair(tuple(map(read_side, listed)), _entries(matrix, paper, at), operand)
         raise Unreadable("its law is not known")
     operand = laws.averaged(operator, rest)
+    for clause in reversed(paper.clauses[max(0, at.index - _LATELY) : at.index]):
+        if at.sentence - clause.sentence < 3 and (pair := _introduced(clause, paper, operand)):
+            return pair
     given = {x: found for x in laws.variables(operand) if (found := paper.laws.of(x, at))}
     standard = [x for x, (_, law) in given.items() if law == laws.STANDARD]
     if len(standard) == len(given) == 2 and not below:

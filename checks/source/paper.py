@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checks.formulas.tokens import spelled
-from checks.formulas.tree import Node, letters
+from checks.formulas.tree import Node, is_letter, letters
 from checks.source import scope, wording
 from checks.source.chains import Clause, Side
 from checks.source.conditions import ORDERINGS, Fact, Facts, enumeration
@@ -55,6 +55,14 @@ def _short_equation(clause: Clause) -> frozenset[str]:
     return frozenset(letters(trees[0]) | letters(trees[1])) - {"e", r"\pi"}
 
 
+def _redefines(clause: Clause) -> bool:
+    """As in "we define erf(x) = ...", which may differ from the usual function."""
+    left = clause.sides[0].tree
+    is_plain = left and left.kind == "function" and all(map(is_letter, left.args))
+    is_special = is_plain and clause.sides[0].texts[0] in (r"\erf", r"\erfc", r"\sign", r"\log")
+    return bool(is_special and clause.signs and re.search(r"\bdefine\s*$", clause.before))
+
+
 class Paper:
     def __init__(self, found: Sequence[Clause], hinted: Sequence[Clause] = ()) -> None:
         self.clauses, self.main = found, ""
@@ -69,8 +77,9 @@ class Paper:
         self.facts, self.hinted_facts = Facts(found), Facts(hinted)
         self.laws = Laws(found)
         self.varying = {
-            c.sides[0].texts[0] for c in found if c.sides[0].texts and wording.varies(c)
+            c.sides[0].texts[0] for c in found if c.sides[0].texts and wording.varies(c, found)
         }
+        self.redefined = {c.sides[0].texts[0] for c in found if _redefines(c)}
         self.short_equations = [set(x) for x in set(filter(None, map(_short_equation, found)))]
         self._meanings: dict[object, list[tuple[Definition, Trust]]] = {}
         self._mentions: dict[str, bool] = {}

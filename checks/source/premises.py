@@ -100,8 +100,8 @@ def add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolve
             reading.conditions += [] if tree in reading.conditions else [tree]
             if not fact.is_range and wording.role(fact.clause) == "claim":
                 reading.claimed.add(tree)
-            is_supposed = (
-                wording.role(fact.clause) != "claim" or fact.clause.index > link.clause.index
+            is_supposed = wording.role(fact.clause) != "claim" or (
+                fact.clause.index > link.clause.index and any(x.kind == "symbol" for x in tree.args)
             )
             reading.ranged |= about if (is_own and is_supposed) or in_statement else set()
         if is_own:
@@ -111,3 +111,6 @@ def add_conditions(paper: Paper, link: Link, reading: Reading, resolver: Resolve
     notes.whole |= {x for x in free if re.sub(r"_\{.*\}$|'", "", x) in COUNTS}
     notes.whole |= {x for x in free & set("pqr") if paper.counts(x, link.clause)}
     notes.whole -= reading.fractions
+    for fact in (f for f in own if f.is_range and _FOR_ALL.search(f.clause.lead)):
+        reading.tied -= _names(fact.tree)  # it is a new variable, whatever the letter was before
+        reading.pinned -= _names(fact.tree)

@@ -16,6 +16,7 @@ def meanings(
     fitting = [d for d in known.near(use.letter, at) if d.fits(use)]
     fitting = [d for d in fitting if d.kind != "special" or (d.clause is at and at is not hidden)]
     fitting = [d for d in fitting if d.clause is not hidden or d.kind in ("stated", "convention")]
+    fitting = [d for d in fitting if d.kind != "restated" or wording.role(d.clause) != "hypothesis"]
     if not fitting:
         return []
     trailing = wording.attached(at, known.clauses)
@@ -47,7 +48,7 @@ def _rank(found: Definition, at: Clause, trailing: list[Clause]) -> tuple[int, i
 def _trust(one: Definition, group: int, rivals: list[Definition], first: bool) -> Trust | None:
     head = one.head
     if one.kind == "convention":  # only Gegenbauer's C with its parameter has one meaning
-        return "sure" if first and head.above else "doubtful"
+        return "sure" if first and head.above and head.letter == "C" else "doubtful"
     if group < 2:
         return "sure" if first else "doubtful" if head.args else "excuse"
     if one.kind == "case" or not any(map(one.is_variable, head.slots)):

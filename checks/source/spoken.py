@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from checks.formulas.latex import read_latex
 from checks.formulas.tree import EULER, ONE, Node, function, name, node
-from checks.source.chains import Clause
-from checks.source.conventions import families, is_eulers_constant, named_function
+from checks.source.chains import Clause, Side
+from checks.source.conventions import families, is_eulers_constant, is_of_a_family, named_function
 from checks.source.heads import Definition, Head, head_of
 
 GIVEN_BY = re.compile(r"(given by|defined (as|by)|equal to)\s*$")
@@ -48,13 +48,24 @@ def _by_a_formula(clause: Clause, head: Head, rest: list[Clause]) -> Iterator[De
                 yield Definition(clause, head, side.tree, "stated", source)
 
 
+def _is_new(clause: Clause) -> bool:
+    """As in "let a_n be the Taylor coefficients", which hides an earlier a_n."""
+    is_known = re.search(r"above|before|defined|\(ref\)|polynomial|area|volume", clause.after)
+    is_let = re.search(r"\blet\s*$", clause.before) and re.match(r"\s*be( \w+){2}", clause.after)
+    return bool(is_let) and not is_known
+
+
 def in_words(clause: Clause, clauses: Sequence[Clause]) -> Iterator[Definition]:
     """What a formula with no sign is said to be, as in "h_k is the Hermite polynomial"."""
     texts, head = clause.sides[0].texts, head_of(clause.sides[0].tree)
     if texts[:1] == [r"\{"] and texts[2:3] == ["_"]:
         head = Head(texts[1], "", (name("k"),), (), ())
+    if texts[:1] == ["("] and texts[2:3] == ["_"] and texts[4:5] == [")"]:
+        head = Head(texts[1], "", (name(texts[3]),), (), ())
     if not head:
         return
+    if clause.blocks and len(head.below) == len(head.slots) == 1 and _is_new(clause):
+        yield Definition(clause, head, None, "stated", str(clause.sides[0]))
     if (body := named_function(clause)) and not head.below + head.above:
         found = Head(head.letter, "", (), (), (name("x"),))
         yield Definition(clause, found, read_latex(body), "convention", f"{head.letter}(x)={body}")
@@ -65,8 +76,34 @@ def in_words(clause: Clause, clauses: Sequence[Clause]) -> Iterator[Definition]:
     ]
     yield from _by_a_formula(clause, head, rest)
     after = " ".join(c.after for c in (clause, *rest[:1]))  # "h_k is the $k$-th Hermite ..."
-    for left, body in families(head.letter, len(head.above), clause, after) if head.slots else ():
+    yield from _of_families(clause, head, after)
+
+
+def _of_families(clause: Clause, head: Head, after: str) -> Iterator[Definition]:
+    for left, body in (
+        families(head.letter, len(head.above), clause.before, after) if head.slots else ()
+    ):
         pattern = head_of(read_latex(left))
         assert pattern
         found, source = pattern._replace(letter=head.letter), f"{head.letter}{left[1:]}={body}"
         yield Definition(clause, found, read_latex(body), "convention", source)
+
+
+def implied(clause: Clause) -> Iterator[Definition]:
+    """The first sequence of functions in a relation that classical polynomials are said to obey."""
+    tree = clause.sides[0].tree
+    heads = (head_of(part) for part in (tree.walk() if tree and is_of_a_family(clause) else ()))
+    if head := next((h for h in heads if h and h.below and h.args), None):
+        yield from _of_families(clause, head, "")
+
+
+def both_signs(clause: Clause) -> Iterator[Definition]:
+    """The two definitions in x_\\pm = a \\pm b."""
+    if len(clause.sides) == 2 and r"\pm" in clause.sides[0].texts[2:4]:
+        for signs in ({r"\pm": "+", r"\mp": "-"}, {r"\pm": "-", r"\mp": "+"}):
+            left, right = (
+                Side(tuple(t.respelled(signs.get(t.text, t.text)) for t in side.tokens))
+                for side in clause.sides
+            )
+            if head := head_of(left.tree):
+                yield Definition(clause, head, right.tree, "stated", f"{left}={right}", 0)

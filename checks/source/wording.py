@@ -20,7 +20,7 @@ _CUES: dict[Role, str] = {
     "hypothesis": "if|when(ever)?|assum(e|es|ing|ption)|suppos(e|ing)|unless|provided|such that"
     r"|s\.t|solv(e|es|ing)|solutions?|(?<!square )roots?|iff|conditions?|requir(e|es|ing)"
     r"|needs?|want|whether"
-    "|suffices?|ensures?|until|as long as|subject to|constraints?|event|satisfying"
+    "|suffices?|ensures?|until|as long as|subject to|constraints?|event|satisfying|for which"
     r"|equivalent(ly)? to|unique|determined by|look(ing)? for|seek",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{role}>{cues})\b" for role, cues in _CUES.items()))
@@ -35,7 +35,8 @@ _DOUBT = re.compile(
     r"|(must|should) (have|satisfy)|modulo|mod|characteristic (two|2|p)|in (distribution|law)"
     r"|skew|anti-?(commut|symm)\w+|commutat\w+|in (the ring|binary)|finite field|stopping time"
     r"|rescaling|absorb\w+|abus\w+|adjusting|enlarging|redefining|renaming|replacing|balancing"
-    r"|hope|printed|invalid|branch|(normali[sz]e|scale|cho(ose|sen?)|pick)\w* [^.,]{0,30}so that"
+    r"|hope|conditionally|conditioned|after training|printed"
+    r"|invalid|branch|(normali[sz]e|scale|cho(ose|sen?)|pick)\w* [^.,]{0,30}so that"
     r"|equating|self.consisten\w+|saddle.point|stationary points?|to zero (gives|yields)"
     r"|(?<!we )(?<!the )claim(s|ed) that)\b"
 )
@@ -44,7 +45,12 @@ _DOUBT_AFTER = re.compile(
     r"|cannot|iff|(holds? )?(if and )?only|has (a|no|two|one|exactly) |which is (false"
     r"|absurd|a contr)"
     r"|(after|by) (adjusting|enlarging|redefining|renaming|rescaling|absorbing)|which is not"
-    r"|is \w+ (invalid|false)|a contradiction|implies|in (characteristic|distribution|law)|which (forces|is off))|.*\?$"
+    r"|is \w+ (invalid|false)|a contradiction"
+    r"|implies|in (characteristic|distribution|law)|which (forces|is off))|.*\?$"
+)
+_DENIAL = re.compile(
+    r"\W*(but |however\W+)?(this|that)( \w+)? (is (\w+ )?"
+    r"(off|wrong|false|incorrect|not (true|correct))|fails)"
 )
 # These make an equation or inequality approximate. The second kind also hides factors in an order.
 _ROUGHLY = re.compile(
@@ -95,6 +101,8 @@ def role(clause: Clause) -> Role:
         and (clause.displayed or sum(len(side.texts) for side in clause.sides) > 12)
     ):
         return "claim"
+    if clause.displayed and cues[-1][0] == "for" and "$" in since and cues[-1].start() < 3:
+        return "claim"
     return "claim" if len(cues) == 1 and _concludes(clause) else found
 
 
@@ -104,9 +112,16 @@ def _concludes(clause: Clause) -> bool:
     return bool(opens) and clause.before.strip() == "," and not clause.after.strip()
 
 
+def describes(clause: Clause) -> bool:
+    """Whether words that assert nothing lead up to it, as in "For x > 0 our bound wins, ..."."""
+    cues = [cue.lastgroup for cue in _CUE.finditer(clause.lead)]
+    return cues[-1:] == ["case"] and len(clause.before.split()) > 3
+
+
 def is_doubted(clause: Clause) -> bool:
     """Whether its sentence denies it, or makes it an equation to be solved."""
-    return clause.is_absurd or bool(_DOUBT.search(clause.lead) or _DOUBT_AFTER.match(clause.after))
+    is_denied = _DOUBT_AFTER.match(clause.after) or _DENIAL.match(clause.sequel)
+    return clause.is_absurd or bool(_DOUBT.search(clause.lead) or is_denied)
 
 
 def is_rough(clause: Clause, is_order: bool) -> bool:
@@ -148,9 +163,12 @@ def _numbers(tree: Node) -> set[Node]:
     return set().union(*map(_numbers, tree.args[tree.kind == "call" :]))
 
 
-def varies(clause: Clause) -> bool:
+def varies(clause: Clause, clauses: Sequence[Clause]) -> bool:
     """Whether it is a constant that is said to change from one use to the next."""
-    around = f"{clause.lead}${clause.after}"
+    listed = clauses[
+        clause.index : clause.index + 1 + 2 * (clause.after.strip() in (";", ",", "and"))
+    ]
+    around = clause.lead + "".join(c.after for c in listed if c.sentence == clause.sentence)
     return "constant" in around and bool(_VARIES.search(around))
 
 

@@ -10,9 +10,10 @@ from itertools import pairwise
 
 from flint import arb, ctx
 
+from checks.tools.scan import quadrature
 from checks.tools.scan.values import Undefined, Value, finite, size, widened
 
-_HALVINGS = 40
+_HALVINGS, _BEFORE_THE_TAIL = 40, 64
 _CHECKPOINTS = (16, 32, 64, 128, 256, 512, 1024)  # even, so that an alternating sum is smooth
 
 
@@ -34,11 +35,34 @@ def extrapolated(values: Sequence[arb]) -> arb:
     return widened(best, error)
 
 
-def infinite_sum(terms: Iterator[Value]) -> Value:
+def tail(term: Callable[[arb], arb], first: int, known: Sequence[arb]) -> arb:
+    """What follows these terms, by Euler and Maclaurin, if they decay smoothly and slowly."""
+    if not all(isinstance(value, arb) for value in known):
+        raise Undefined("a sum does not settle")
+    places = [first + j for j, value in enumerate(known) if not value.is_zero()][-4:]
+    step = places[-1] - places[-2] if len(places) == 4 else 0
+    if step not in (1, 2) or places[-1] - places[0] != 3 * step:
+        raise Undefined("a sum does not settle")
+    a, b, c, d = (known[place - first] for place in places)
+    start = arb(places[-1]) + step / 2
+    middle, following = term(start), term(start + step / 2)
+    if not (0.8 < d / c < 1 and abs(2 * middle / (d + following) - 1) < 0.01):
+        raise Undefined("a sum does not settle")
+    area = start * quadrature.integral(lambda x: term(start * x), arb(1), arb.pos_inf(), [])
+    return widened(area / step + (following - d) / 24, size(d - 3 * c + 3 * b - a) / 100)
+
+
+def infinite_sum(terms: Iterator[Value], rest: Callable[[list[arb]], arb] | None = None) -> Value:
+    """`rest` may know what follows the first terms."""
+    known: list[arb] = []
     total, earlier, before, block, partial = arb(0), arb(0), arb(0), arb(0), []
     negligible = arb(2) ** (-ctx.prec * 3 // 4)
     for count, term in enumerate(terms, 1):
         total, block = total + finite(term), block + size(term)
+        known += [term] * (count <= _BEFORE_THE_TAIL)
+        if rest and count == _BEFORE_THE_TAIL:
+            with suppress(Undefined):
+                return total + finite(rest(known))
         if count in _CHECKPOINTS:
             partial.append(total)
             if count == _CHECKPOINTS[-1]:

@@ -162,7 +162,7 @@ class Asymptotic(Growth):
             loose |= reading.confined  # such symbols may have to move together
         conclusive = right <= left and not left & loose and (left == right or not self.is_expansion)
         is_joint = self.sign not in ALLOWS and left != right and not self.stated()
-        conclusive &= not is_joint
+        conclusive &= not is_joint and left <= right | {guilty[0].symbol}  # others may move too
         what = (
             "what is left over, divided by the remainder,"
             if self.is_expansion

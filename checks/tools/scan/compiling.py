@@ -149,6 +149,10 @@ class Compiler:
             return reduce(lambda *pair: _applied(_OPERATIONS[tree.kind], list(pair)), parts)
         if tree.kind == "pow" and tree.args[1] == TWO:
             return _applied(lambda x: x * x, parts[:1])
+        if tree.kind == "pow" and tree.args[0].text in ("relu", "max"):  # its 0th power is a step
+            return _applied(
+                lambda x, y: x if centre(x).is_zero() and y >= 0 else values.power(x, y), parts
+            )
         if tree.kind in _OPERATIONS:
             return _applied(_OPERATIONS[tree.kind], parts)
         if tree.text in ("max", "min") and len(parts) < 2:

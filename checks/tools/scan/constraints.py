@@ -7,6 +7,7 @@ from fractions import Fraction
 from checks.formulas.tree import INFINITY, ZERO
 from checks.source.conventions import SMALL
 from checks.source.reading import Reading
+from checks.tools.scan.compiling import BINDERS
 from checks.tools.scan.evaluation import Point
 from checks.tools.scan.trials import Trial, Trials, trial
 from checks.tools.scan.values import Undefined
@@ -99,6 +100,24 @@ def holds_in_a_limit(trials: Trials, first: Trial) -> bool:
         moves += [{x: scales[ZERO]} for x in small]
     points = ({x: value * move.get(x, 1) for x, value in start.items()} for move in moves)
     return any(abs(found.left / found.right - 1) < close for found in _at(trials, points))
+
+
+def holds_when_large(trials: Trials, first: Trial) -> bool:
+    """Whether it is an approximation for a large count, which some write with an equals sign."""
+    far = 100 if trials.reading.has("sum", "prod", "integral", "rule") else 10**12
+    counts = (x for x in first.point if trials.sampler.is_whole(x) and not trials.is_costly)
+    found = _at(trials, ({**first.point, x: first.point[x] * far} for x in counts))
+    return any(abs(result.left / result.right - 1) < max(5 / far, 1e-3) for result in found)
+
+
+def is_two_valued(trials: Trials) -> bool:
+    """Whether it is a polynomial identity that says its one symbol is an indicator or a sign."""
+    reading = trials.reading
+    if len(reading.symbols) != 1 or reading.notes.used or reading.has("function", "div", *BINDERS):
+        return False
+    points = ({reading.symbols[0]: Fraction(x)} for x in (1, 0, -1))
+    signs = [found.sign for found in _at(trials, points)]
+    return signs[:1] == [0] and 0 in signs[1:]
 
 
 def _crosses(trials: Trials, first: Trial, symbol: str) -> bool:

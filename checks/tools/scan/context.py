@@ -3,7 +3,7 @@
 from itertools import takewhile
 from operator import eq
 
-from checks.formulas.tree import Node, is_letter, letters
+from checks.formulas.tree import NOTHING, Node, is_letter, letters, name, node
 from checks.source import setting, wording
 from checks.source.chains import Side
 from checks.source.conditions import ORDERINGS
@@ -13,8 +13,10 @@ from checks.source.meaning import symbols
 from checks.source.paper import APPROXIMATE, ASYMPTOTIC, Link, Paper
 from checks.source.reading import Reading
 from checks.tools.scan.compiling import BINDERS
+from checks.tools.scan.orders import whole_order
 from checks.tools.scan.outcome import Outcome
 
+_PLAIN_FUNCTIONS = {*map(name, FUNCTION_LETTERS)}
 _VAGUE = {rf"\mathrm{{{word}}}" for word in ("poly", "polylog", "const", "negl", "Const")}
 _FEW = 3  # tokens
 RICH = 14  # tokens. A shorter relation is within one slip of a true one by chance
@@ -28,7 +30,18 @@ def footprint(reading: Reading) -> list[set[str]]:
 
 
 def _plain_letters(side: Side) -> set[str]:
-    return {part.text for part in side.tree.walk() if is_letter(part)} if side.tree else set()
+    """But for a function's arguments, which are no constants."""
+    parts = side.tree.walk() if side.tree else ()
+    calls = (part for part in parts if part.kind in ("call", "function"))
+    arguments = {x.text for call in calls for x in call.args[call.kind == "call" :] if is_letter(x)}
+    return {part.text for part in parts if is_letter(part)} - arguments
+
+
+def _has_parity(paper: Paper, link: Link) -> bool:
+    """Whether the odd or even of its sentence is said of a symbol."""
+    trees = [side.tree for side in link.clause.sides if side.tree]
+    facts = (f for tree in trees for x in letters(tree) for f in paper.in_sentence(x, link.clause))
+    return any(tree.has("parity") for tree in (*trees, *(fact.tree for fact in facts)))
 
 
 def why_not_asserted(paper: Paper, link: Link) -> str | None:
@@ -40,6 +53,16 @@ def why_not_asserted(paper: Paper, link: Link) -> str | None:
         return "its sentence says that it is not exact"
     if all(side.tree and side.tree.kind == "number" for side in (link.left, link.right)):
         return "it is not meant as arithmetic"
+    if paper.redefined & {*link.left.texts, *link.right.texts}:
+        return "the paper gives a standard function a meaning of its own"
+    if link.sign in ORDERINGS and (setting.confines(clause) or wording.describes(clause)):
+        return "its range is given in words"
+    left, right = (side.tree or NOTHING for side in (link.left, link.right))
+    if left.kind == "order" and not whole_order(right):
+        return "its left side may be a function, and not an order"
+    is_summed = left.has("sum") or right.has("sum")
+    if is_summed and setting.names_a_parity(clause) and not _has_parity(paper, link):
+        return "its sum may be over one parity"
     if r"\dagger" in link.left.texts + link.right.texts:
         return "its factors may not commute"
     if not any(
@@ -57,7 +80,7 @@ def why_not_asserted(paper: Paper, link: Link) -> str | None:
         return "its constant may change from one side to the other"
     if (
         link.sign in ORDERINGS
-        and len(link.left.tokens + link.right.tokens) < RICH - 4
+        and sum(len(side.tokens) for side in clause.sides) < RICH - 4
         and wording.qualifies(clause)
     ):
         return "it is a condition"
@@ -83,6 +106,14 @@ def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
     """Whether it gives a name a second closed form, as a paper does for its next kernel or case."""
     head, clause = head_of(link.left.tree), link.clause
     earlier = [d for d in reading.notes.used if head and d.head.letter == head.letter]
+    is_value = bool(head and head.slots) and not letters(node("all", *head.slots if head else ()))
+    for used in reading.notes.used:
+        is_generic = is_value or not used.head.slots or used.head.tree.args[0] in _PLAIN_FUNCTIONS
+        if is_generic and used.kind != "hint" and setting.has_turned(clause, used.clause):
+            return True
+        is_family = used.kind == "convention" and used.head.below and used.head.args
+        if is_family and not reading.symbols_of(reading.right):
+            return True  # it may say how they are normalised
     if not head or not earlier or not earlier[0].body or earlier[0].kind in ("hint", "convention"):
         return False
     given, body = earlier[0].clause, earlier[0].body

@@ -2,6 +2,7 @@
 
 from flint import arb
 
+from checks.formulas.tree import ZERO
 from checks.source.reading import Reading
 from checks.tools.scan import constraints
 from checks.tools.scan.decimals import has_decimals, rounded
@@ -67,6 +68,7 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     if not _is_accident(held, failed, reading):
         if (
             not reading.minds_parity
+            and reading.right != ZERO
             and not reading.has("unknown")
             and _splits_by_parity(held, failed)
         ):
@@ -82,11 +84,16 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     factor = constant_factor(ratios) if reading.symbols else None
     if not factor and constraints.holds_in_a_limit(trials, failed[0]):
         return Outcome("mixed", "it holds in a limit, which its sentence may mean")
+    if constraints.is_two_valued(trials):
+        return Outcome("mixed", "it holds for 0 and 1, or for both signs, which its symbol may be")
     essential = set() if factor else constraints.essential(trials, failed[0])
     if len(essential) == 1 < len(reading.symbols) and not essential & constraints.fixed(reading):
         factor = rf"\text{{a function of }}{min(essential)}"
+    is_close = not factor and constraints.holds_when_large(trials, failed[0])
     conclusive = constraints.is_unconstrained(trials, failed, essential)
-    return Outcome("fails", "the sides differ", failed[0].witness, conclusive, factor=factor)
+    return Outcome(
+        "fails", "the sides differ", failed[0].witness, conclusive and not is_close, factor=factor
+    )
 
 
 def _wrong_case(

@@ -12,11 +12,11 @@ from flint import arb, arb_series, ctx
 
 from checks.formulas.tree import INFINITY, Node, node
 from checks.tools.scan import analysis, values
-from checks.tools.scan.compiling import Budget, Compiled, Rules, Values, ball, weight
+from checks.tools.scan.compiling import BINDERS, Budget, Compiled, Rules, Values, ball, weight
 from checks.tools.scan.integrals import Integrals
+from checks.tools.scan.recursions import MOST_TERMS
 from checks.tools.scan.values import Divergent, TooSlow, Undefined, Value, whole
 
-MOST_TERMS = 2_000
 MOST_DERIVATIVES = 80
 _INSTANCE_TERMS = 6  # an unknown sequence is given no terms after this index
 
@@ -122,7 +122,7 @@ class Evaluator(Integrals):
                 raise Undefined("it has a mixed derivative")
             self.budget.spend(cost * (1 + count // 4))
             slope, x = partial(values.differentiated, function(at), count), place(at)
-            is_end = not tree.args[3].has("symbol") and isinstance(x, arb) and abs(x) == 1
+            is_end = not self._intervals and isinstance(x, arb) and abs(abs(x) - 1) < 1e-20
             with suppress(*[Undefined, ValueError] * is_end):
                 return values.finite(slope(x)) if is_end else slope(x)
             self.estimated = True  # from inside [-1, 1], where a series has no end point
@@ -169,7 +169,10 @@ class Evaluator(Integrals):
         neutral = node("number", text="0" if tree.kind == "sum" else "1")
         guarded = node("cases", term, condition, neutral, node("all")) if condition.args else term
         function, ends = self._function_of(tree, guarded), list(map(self._compile, (first, last)))
-        is_instance = term.has("unknown")
+        is_instance, smooth = term.has("unknown"), self._function_of(tree, term)
+        is_plain = not term.has("cases", "rule", *BINDERS) and not any(
+            part.text in ("<", r"\le", r"\ne") for part in condition.args
+        )
 
         def terms(at: Values, indices: Iterator[int] | range) -> Iterator[Value]:
             return map(function(at), map(arb, indices))
@@ -187,7 +190,9 @@ class Evaluator(Integrals):
                 self.estimated, endless = True, terms(at, itertools.count(low))
                 if tree.kind == "prod":
                     return analysis.infinite_sum(x.log() for x in endless).exp()
-                return analysis.infinite_sum(endless)
+                if not is_plain:
+                    return analysis.infinite_sum(endless)
+                return analysis.infinite_sum(endless, partial(analysis.tail, smooth(at), low))
             high = _INSTANCE_TERMS if last == INFINITY else whole(end)
             if high - low > MOST_TERMS:
                 raise TooSlow("it has too many terms")

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from flint import arb, ctx
 
-from checks.formulas.tree import INFINITY, ZERO, Node, node
+from checks.formulas.tree import INFINITY, ONE, ZERO, Node, node
 from checks.source.meaning import symbols
 from checks.source.reading import Reading
 from checks.tools.scan.evaluation import Evaluator, Point
-from checks.tools.scan.orders import unspecified_constants, whole_order, without_orders
+from checks.tools.scan.orders import factors, unspecified_constants, whole_order, without_orders
 from checks.tools.scan.outcome import Witness
 from checks.tools.scan.points import Sampler
 from checks.tools.scan.trends import GENTLE, MIDDLE, STEEP, Direction, Ladder, Trend, trend
@@ -121,7 +121,9 @@ class Growth:
     def _is_exact(self) -> bool:
         """Whether "~" must mean a ratio of one: no one writes pi or Gamma in a mere order."""
         marks = (p for p in self.right.walk() if p.text in ("pi", "gamma"))
-        return self.sign == r"\to" or (self.sign == r"\sim" and next(marks, None) is not None)
+        has_number = any(x.kind == "number" and x != ONE for x in factors(self.right))
+        is_marked = any(marks) or (has_number and self.reading.stated_limit)
+        return self.sign == r"\to" or (self.sign == r"\sim" and is_marked)
 
     def _comparison(self, points: list[Point], ladder: Ladder) -> Finding:
         lefts = [self._value(self.left, point) for point in points]

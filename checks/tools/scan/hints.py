@@ -14,7 +14,7 @@ from checks.source.document import clauses
 from checks.source.heads import head_of
 
 _KEYS = ("format", "definitions", "ranges", "conventions", "dismiss")
-_LOGARITHMS = {"e": 0, "2": 1}
+_LOGARITHMS = {"e": 0, "2": 1, "10": 2}
 _PLACE = re.compile(r"(.+):(\d+)")
 _MAX_BYTES = 1_000_000
 
@@ -69,7 +69,7 @@ def read_hints(path: Path) -> Hints:
         raise InputError("the hints' conventions and dismiss must be tables")
     base = str(conventions.get("log", "e"))
     if conventions.keys() - {"log"} or base not in _LOGARITHMS:
-        raise InputError("a convention must be log = 'e' or log = '2'")
+        raise InputError("a convention must be log = 'e', '2' or '10'")
     dismissed = {}
     for place, reason in dismiss.items():
         if not (found := _PLACE.fullmatch(place)) or not isinstance(reason, str):

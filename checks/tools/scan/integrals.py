@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from flint import ctx
 
-from checks.formulas.tree import Node, node
+from checks.formulas.tree import ONE, Node, node
 from checks.source.meaning import BOUND
 from checks.tools.scan import quadrature
 from checks.tools.scan.compiling import Compiled, Values
@@ -45,6 +45,10 @@ def _kinks(tree: Node) -> Iterator[Node]:
 class Integrals(Recursions):
     def _bind_integral(self, tree: Node) -> Compiled:
         variable, integrand = tree.args[0], tree.args[3]
+        for part in (part for part in integrand.walk() if part.kind == "derivative"):
+            jumps = part.args[1] != ONE or part.args[2].has("cases") or "sign" in str(part.args[2])
+            if jumps and any(_kinks(part.args[2])):
+                raise Undefined("a derivative under its integral may have a point mass")
         function, ends = self._function_of(tree, integrand), [*map(self._compile, tree.args[1:3])]
         gaps = (gap for gap in dict.fromkeys(_kinks(integrand)) if variable in gap.walk())
         kinks = [self._function_of(tree, gap) for gap in gaps if not gap.has("integral", "sum")]

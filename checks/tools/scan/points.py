@@ -30,13 +30,17 @@ _LARGER = _fractions("9 12 21 30 75 200")
 _LAST_RESORT = _fractions("2 1 0 -1/4 -3/4 -5/4 -3 -4")
 
 
-def _positive_bases(reading: Reading, is_inequality: bool) -> Iterator[Node]:
-    """Whoever bounds (1 - x)^n means x < 1."""
-    for part in (p for side in (reading.left, reading.right) for p in side.walk() if is_inequality):
-        if part.kind == "pow" and part.args[1].has("symbol") and part.args[0].kind == "add":
-            base = part.args[0]
-            if symbols(base) and not is_bound(base) and not base.has("unknown", "rule"):
-                yield node("relation", base, ZERO, text=">")
+def _unspoken(reading: Reading, is_inequality: bool) -> Iterator[Node]:
+    """A sum from j to l means j <= l, and whoever bounds (1 - x)^n means x < 1."""
+    for part in (p for side in (reading.left, reading.right) for p in side.walk()):
+        condition = None
+        if part.kind in ("sum", "prod") and all(map(symbols, part.args[1:3])):
+            condition = node("relation", *part.args[1:3], text=r"\le")
+        elif is_inequality and part.kind == "pow" and part.args[1].has("symbol"):
+            is_sum = part.args[0].kind == "add" and symbols(part.args[0])
+            condition = node("relation", part.args[0], ZERO, text=">") if is_sum else None
+        if condition and not is_bound(condition) and not condition.has("unknown", "rule"):
+            yield condition
 
 
 def _is_special(point: Point) -> bool:
@@ -56,7 +60,7 @@ class Sampler:
         self.joint: list[Node] = []
         self.is_empty, self.reals = False, set[str]()
         self.pools = {x: self._pool(x, wide) for x in self.names}
-        for place, condition in enumerate([*reading.conditions, *_positive_bases(reading, wide)]):
+        for place, condition in enumerate([*reading.conditions, *_unspoken(reading, wide)]):
             about = symbols(condition)
             if len(about) == 1:
                 kept = self._narrow(symbol := min(about), condition)

@@ -66,7 +66,8 @@ def _unchanged(reading: Reading) -> object:
     """What a repair must leave as it is."""
     parts = reading.parts(reading.left) + reading.parts(reading.right)
     opaque = sorted(p.text for p in parts if p.text in reading.notes.opaque)
-    return footprint(reading), reading.symbols, opaque
+    raised_orders = sum(p.kind == "pow" and p.args[0].kind == "order" for p in parts)
+    return footprint(reading), reading.symbols, opaque, raised_orders
 
 
 def _is_negated(link: Link, changed: Link) -> bool:
