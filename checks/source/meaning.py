@@ -132,7 +132,8 @@ class Operators:
         elif kind == "pow" and value.args[0].kind == "neg":
             self.counts(value.args[1])
         elif (kind, tree.text) == ("function", "log"):
-            base = (None, TWO, number(10))[self.choose("base of log", SURE, "excuse", "excuse")]
+            bases: list[Trust] = ["excuse"] if value.has("symbol") else ["excuse", "excuse"]
+            base = (None, TWO, number(10))[self.choose("base of log", SURE, *bases)]
             return node("div", value, function("log", base)) if base else value
         return value
 

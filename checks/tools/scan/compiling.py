@@ -4,7 +4,7 @@ import itertools
 import math
 import operator
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 
@@ -203,7 +203,7 @@ class Compiler:
     def _unknown(self, tree: Node, parts: list[Compiled], at: Values) -> Value:
         """A smooth, bounded and positive instance, the same wherever its name is."""
         args, (phase, *rates) = [part(at) for part in parts], _instance(tree.text)
-        place = self._intervals or [round(float(centre(x)), 9) for x in args]
+        place: Sequence[object] = self._intervals or [round(float(centre(x)), 9) for x in args]
         self.touched.add((tree.text, *place))
         if "#,#" in tree.text:  # a matrix, which may well be symmetric
             rates, args = rates[:1], [*args, math.prod(args)]

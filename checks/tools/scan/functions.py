@@ -155,7 +155,9 @@ _OF_SERIES: dict[str, Callable[..., Value]] = {
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{title: BALL_FUNCTIONS[function] for title, function in IN_SYMPY.items()},
     **{title: _or_series(title, formula) for title, formula in _OF_SERIES.items()},
-    # The judge leaves these undefined at a pole, or within rounding of an end or a jump.
+}
+# The judge leaves these undefined at a pole, or within rounding of an end or a jump.
+_AT_THE_EDGES: dict[str, Callable[..., Value]] = {
     "sqrt": _clamped("sqrt", 0, 1e300),
     "arcsin": _clamped("asin", -1, 1),
     "arccos": _clamped("acos", -1, 1),
@@ -165,10 +167,8 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "gamma": gamma,
     "factorial": lambda x: gamma(x + 1),
     "binomial": binomial,
-    # These it lacks.
-    **{title: operator.methodcaller(title) for title in ("zeta", "erfi")},
-    **{f"bessel{kind}": _bessel(kind) for kind in "ijky"},
-    **{title: _reciprocal(other) for title, other in _RECIPROCALS.items()},
+}
+_LACKING: dict[str, Callable[..., Value]] = {
     "real": lambda x: x.real,
     "relu": lambda x: _larger(x, arb(0)),
     "uppergamma": lambda s, x: x.gamma_upper(s),
@@ -178,3 +178,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "rising": rising,
     "falling": lambda x, count: rising(x - count + 1, count),
 }
+FUNCTIONS |= _AT_THE_EDGES | _LACKING
+FUNCTIONS |= {title: operator.methodcaller(title) for title in ("zeta", "erfi")}
+FUNCTIONS |= {f"bessel{kind}": _bessel(kind) for kind in "ijky"}
+FUNCTIONS |= {title: _reciprocal(other) for title, other in _RECIPROCALS.items()}

@@ -93,7 +93,8 @@ def _factors(texts: list[str], letters: list[str]) -> Iterator[Edit]:
             for factor in ("-", r"2 \cdot", r"\frac 1 2", r"3 \cdot", r"4 \cdot", r"\sqrt 2 \cdot"):
                 yield from [_edit(place, place, factor)] * (before != "-" or factor != "-")
         if text == "}" and texts[place - 1] not in _OPENS_A_TERM:
-            yield from (_edit(place, place, ending) for ending in ("/ 2", "+ 1", "- 1"))
+            endings = ("/ 2", "+ 1", "- 1")[: 2 if texts[place - 2 : place] == ["{", "1"] else 3]
+            yield from (_edit(place, place, ending) for ending in endings)
     for place in [0, *(place + 1 for place, text in outermost(texts) if text in "+-")]:
         yield from (_edit(place, place, rf"{letter} \cdot") for letter in letters)
 
@@ -112,7 +113,8 @@ def _letters(texts: list[str], letters: list[str]) -> Iterator[Edit]:
         for form in ("X - 1", "X + 1", "2 X", "X / 2", "- X", "X ^ 2", r"\sqrt X"):
             new = form.replace("X", text)
             yield _edit(place, place + 1, new if is_bare else f"( {new} )")
-        yield _edit(place, place + 1, "{ 1 }")
+        is_factor = not is_bare and texts[place - 1 : place] != [r"\sqrt"] and after != "^"
+        yield _edit(place, place + 1, "" if is_factor else "1")
         yield from (_edit(place, place + 1, index) for index in indices if index != text)
 
 

@@ -22,6 +22,7 @@ NAMES = {"u": u, "theta": theta, "lambda": sp.Integer(3), "gamma": sp.S.Half, "N
         ("2^{N-1} + 2^10", 1088),
         (r"\frac{12}{\pi^4} + \frac12", 12 / sp.pi**4 + sp.S.Half),
         (r"\cos^2\theta \cdot \left|u\right|", sp.cos(theta) ** 2 * abs(u)),
+        (r"\max\{u, 0\} + \log_2 8", sp.Max(u, 0) + 3),
         ("u" + "/1" * 900, u),
         ("1 - 2 - 3 + 8/2/2", -2),
         ("0.1 + 2.5e-3", sp.Rational(41, 400)),

@@ -99,3 +99,22 @@ def test_any_latex_is_read_or_refused(tmp_path_factory, latex):
     file = tmp_path_factory.getbasetemp() / "fuzz.tex"
     file.write_text(f"$f(x) = {latex}$ and \\[ {latex} \\]")
     assert all(link.location[1] == 1 for link in read_paper(file).links())
+
+
+def test_a_tar_header_cannot_fill_the_memory(tmp_path):
+    header = tarfile.TarInfo("x")
+    header.type, header.size = tarfile.XHDTYPE, 10 * files.MAX_TEXT
+    with gzip.open(tmp_path / "a.tgz", "wb", compresslevel=1) as archive:
+        archive.write(header.tobuf(tarfile.USTAR_FORMAT) + bytes(2 * files.MAX_TEXT))
+    with pytest.raises(InputError, match="the limit"):
+        read_paper(tmp_path / "a.tgz")
+
+
+def test_a_paper_with_nothing_to_judge_says_so(tmp_path):
+    (tmp_path / "a.md").write_text("\n")
+    with pytest.raises(InputError, match="must not be empty"):
+        read_paper(tmp_path / "a.md")
+    (tmp_path / "a.md").write_text("Words alone.")
+    assert "no formula was found" in read_paper(tmp_path / "a.md").warnings[0]
+    (tmp_path / "a.md").write_text("As GitHub has it: $`2 + 2 = 4`$")
+    assert links(tmp_path / "a.md") == [("2+2 = 4", ("a.md", 1, 1))]

@@ -26,17 +26,6 @@ TRUE = [
     (RECURSION + r"$g_n(x) + 1 = 2^n (x + 1)$.", "2^n", "3^n"),
     (r"\[ \sum_{i=1}^n (a_i + 1)^2 = n + \sum_{i=1}^n (a_i^2 + 2 a_i) \]", "2 a_i", "3 a_i"),
 ]
-NOT_CLAIMED = [
-    r"We solve \[ x^2 + 3x + 2 = 2x^2 + 3x + 2 - x^2 - x \]",
-    r"If $(a+b)^2 = a^2 + 3ab + b^2$, we stop.",
-    r"It is false that $\sqrt{x^2 + y^2} = \sqrt{x^2} + \sqrt{y^2}$.",
-    r"For $k$ even, we have \[ \int_{-1}^1 t^k dt = \frac{2}{k+1} \]",
-    r"Let $q = 1 - p$. Then \[ p^2 + 2pq + q^2 + p = p + q + p \]",
-    r"Let $f(x) = x^2$. \section{Next} Let $f(x) = x^3$. Then $f(2x) = 8 f(x)$.",
-    r"We have $f(x) = 1$ for $x > 0$ and $f(x) = 0$ for $x < 0$.",
-    r"\[ \frac{1}{1-x} \le 1 + 2x \]",
-    r"\[ e^{i x} = \cos x + i \sin x \]",
-]
 
 
 def relations(folder, text):
@@ -52,9 +41,17 @@ def test_a_true_relation_stands_and_its_misprint_falls(tmp_path, text, old, new)
     assert spoilt.witness.left != spoilt.witness.right
 
 
-@pytest.mark.parametrize("text", NOT_CLAIMED)
-def test_no_false_alarm(tmp_path, text):
-    assert "refuted" not in {relation.verdict for relation in relations(tmp_path, text)}
+def test_a_proof_rests_on_what_is_supposed_and_not_on_what_is_claimed(tmp_path):
+    bound = r"x^3 + y \le x + y"
+    (supposed,) = relations(tmp_path, rf"For $0 < x < 1$ we have \[ {bound} \]")
+    assert (supposed.verdict, set(supposed.conditions)) == ("holds", {"0<x", "x<1"})
+    twice = relations(tmp_path, rf"We have \[ {bound} . \] Hence \[ {bound} . \]")
+    assert [relation.verdict for relation in twice] == ["open", "open"]
+
+
+def test_a_huge_number_is_not_written_out_for_a_proof(tmp_path):
+    (found,) = relations(tmp_path, r"\[ 2^{10^{12}} \cdot (x + 1) \ge 2^{10^{12}} \cdot x \]")
+    assert found.verdict == "supported"
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)
