@@ -61,7 +61,7 @@ def lines(scan: Scan) -> Iterator[str]:
         yield ""
     yield from (printable(f"warning: {warning}") for warning in scan.warnings)
     yield summary(scan)
-    reasons = (re.sub(r"\$.*\$", "something in it", r.reason) for r in scan.having("open"))
+    reasons = (re.sub(r"\$.*\$", "a name", r.reason) for r in scan.having("open"))
     for reason, count in Counter(r.partition(":")[0] for r in reasons).most_common(_MOST_REASONS):
         yield printable(f"{count:>6}  {reason}")
 

@@ -14,6 +14,7 @@ class Reading:
     choices: Choices
     conditions: list[Node] = field(default_factory=list)  # the nearest first
     claimed: set[Node] = field(default_factory=set)  # those of them that are not supposed
+    dropped: set[Node] = field(default_factory=set)  # those that contradict nearer ones
     binding: int = 0  # how many of them the link's own sentence states
     in_scope: int = 0  # how many of them are not from elsewhere in the paper
     limits: list[Node] = field(default_factory=list)  # such as k -> oo

@@ -16,7 +16,7 @@ def meanings(
     fitting = [d for d in known.near(use.letter, at) if d.fits(use)]
     fitting = [d for d in fitting if d.kind != "special" or (d.clause is at and at is not hidden)]
     fitting = [d for d in fitting if d.clause is not hidden or d.kind in ("stated", "convention")]
-    fitting = [d for d in fitting if d.kind != "restated" or wording.role(d.clause) != "hypothesis"]
+    fitting = [d for d in fitting if d.kind != "restated" or not wording.is_required(d.clause)]
     if not fitting:
         return []
     trailing = wording.attached(at, known.clauses)

@@ -134,6 +134,11 @@ def is_supposed(clause: Clause) -> bool:
     return clause.environment.startswith(_SUPPOSING) or role(clause) == "hypothesis"
 
 
+def is_required(clause: Clause) -> bool:
+    """Whether it singles out values, as in "those c for which f(c) = c"."""
+    return role(clause) == "hypothesis" and not re.search("assum|suppos", clause.before)
+
+
 def has_a_constant(clause: Clause) -> bool:
     """Whether it is claimed in "there is a C such that ..."."""
     exists = re.search(r"\bthere (is|are|exists?)\b.*such that", clause.lead)

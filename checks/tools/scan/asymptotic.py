@@ -20,6 +20,8 @@ from checks.tools.scan.trends import Direction
 from checks.tools.scan.trials import constant_factor
 from checks.tools.scan.values import Undefined
 
+_EXPONENTIAL = 1e6  # a slope that no power has
+
 
 class Asymptotic(Growth):
     def directions(self, names: set[str]) -> Iterator[Direction]:
@@ -162,7 +164,9 @@ class Asymptotic(Growth):
             loose |= reading.confined  # such symbols may have to move together
         conclusive = right <= left and not left & loose and (left == right or not self.is_expansion)
         is_joint = self.sign not in ALLOWS and left != right and not self.stated()
-        conclusive &= not is_joint and left <= right | {guilty[0].symbol}  # others may move too
+        # Other symbols may move too, though hardly fast enough to make up for an exponential.
+        is_alone = not is_joint and left <= right | {guilty[0].symbol}
+        conclusive &= is_alone or abs(first.trend.slope) > _EXPONENTIAL
         what = (
             "what is left over, divided by the remainder,"
             if self.is_expansion

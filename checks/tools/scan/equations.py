@@ -89,10 +89,11 @@ def equation(reading: Reading, evaluator: Evaluator, quick: bool) -> Outcome:
     essential = set() if factor else constraints.essential(trials, failed[0])
     if len(essential) == 1 < len(reading.symbols) and not essential & constraints.fixed(reading):
         factor = rf"\text{{a function of }}{min(essential)}"
+    simplest = min(failed, key=lambda found: found.complexity)
     is_close = not factor and constraints.holds_when_large(trials, failed[0])
     conclusive = constraints.is_unconstrained(trials, failed, essential)
     return Outcome(
-        "fails", "the sides differ", failed[0].witness, conclusive and not is_close, factor=factor
+        "fails", "the sides differ", simplest.witness, conclusive and not is_close, factor=factor
     )
 
 

@@ -140,7 +140,7 @@ IN_SYMPY: dict[str, Any] = {
     "min": sp.Min,
     "ceil": sp.ceiling,
 }
-_OF_SERIES: dict[str, Callable[..., Value]] = {
+_OF_SERIES: dict[str, Callable[[Value], Value]] = {
     "cot": lambda x: x.cos() / x.sin(),
     "sinh": lambda x: (x.exp() - (-x).exp()) / 2,
     "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
@@ -149,12 +149,12 @@ _OF_SERIES: dict[str, Callable[..., Value]] = {
     "arccosh": lambda x: (x + (x * x - 1).sqrt()).log(),
     "arctanh": lambda x: ((1 + x) / (1 - x)).log() / 2,
     "abs": lambda x: x * _signed(x),
-    "max": lambda *args: reduce(_larger, args),
-    "min": lambda *args: -reduce(_larger, (-x for x in args)),
 }
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{title: BALL_FUNCTIONS[function] for title, function in IN_SYMPY.items()},
     **{title: _or_series(title, formula) for title, formula in _OF_SERIES.items()},
+    "max": _or_series("max", lambda *args: reduce(_larger, args)),
+    "min": _or_series("min", lambda *args: -reduce(_larger, (-x for x in args))),
 }
 # The judge leaves these undefined at a pole, or within rounding of an end or a jump.
 _AT_THE_EDGES: dict[str, Callable[..., Value]] = {

@@ -73,6 +73,7 @@ class Sampler:
                     reading.confined |= about
             self.conditions += [condition] if kept else []
             self.is_empty |= not kept and place < reading.binding
+        reading.dropped = {*reading.conditions} - {*self.conditions}
 
     def is_whole(self, symbol: str) -> bool:
         return symbol in self.reading.notes.whole and symbol not in self.reals

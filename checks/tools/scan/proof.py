@@ -51,7 +51,9 @@ def _expression(tree: Node, names: dict[str, sp.Symbol]) -> sp.Basic:
 
 def conditions(reading: Reading) -> list[Node]:
     """The nearest of those that the paper supposes. What it only claims may be false."""
-    return [x for x in reading.conditions if x not in reading.claimed][:_MOST_CONDITIONS]
+    return [x for x in reading.conditions if x not in reading.claimed | reading.dropped][
+        :_MOST_CONDITIONS
+    ]
 
 
 def _prove(sign: str, gaps: Sequence[sp.Expr], region: Region) -> bool:

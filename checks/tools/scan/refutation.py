@@ -23,7 +23,7 @@ from checks.tools.scan.context import (
     footprint,
     is_conclusive,
 )
-from checks.tools.scan.evaluation import Evaluator
+from checks.tools.scan.evaluation import Evaluator, Point
 from checks.tools.scan.outcome import Outcome, Witness
 from checks.tools.scan.trials import trial
 from checks.tools.scan.trying import MAX_STEPS, outcome
@@ -76,11 +76,15 @@ def _is_negated(link: Link, changed: Link) -> bool:
     return any(new.texts == ["-", *old.texts] for old, new in pairs)
 
 
+def _point(witness: Witness) -> Point:
+    return {symbol: Fraction(value) for symbol, value in witness.point.items()}
+
+
 def _fails_there(reading: Reading, sign: str, witness: Witness | None, budget: Budget) -> bool:
     """Most changes fail where the link does, which is far cheaper to see."""
     if not witness or witness.limit or sign not in _ALLOWED:
         return False
-    point = {symbol: Fraction(value) for symbol, value in witness.point.items()}
+    point = _point(witness)
     try:
         return (
             trial(reading, Evaluator(reading.notes.rules, budget), point).sign not in _ALLOWED[sign]
@@ -152,11 +156,14 @@ def refutation(
         repair = "the inequality may be meant the other way round"
     if not conclusive and (not repair or _holds_at_one(link, reading, budget)):
         return None
+    if found.witness:  # a limit may leave a range that is stated far away
+        point, evaluator = _point(found.witness), Evaluator(reading.notes.rules, Budget(MAX_STEPS))
+        reading.dropped = {x for x in reading.conditions if not evaluator.holds(x, point)}
     return described(Judgement("refuted", found.reason, found.witness, repair), reading)
 
 
 def described(judgement: Judgement, reading: Reading) -> Judgement:
-    conditions = tuple(map(latex, reading.conditions))
+    conditions = tuple(latex(x) for x in reading.conditions if x not in reading.dropped)
     used = tuple(d.source for d in reading.notes.used)
     ways = [way for way in (IN_ONE_DIMENSION, TERM_BY_TERM) if reading.choices.get(way)]
     reason = ", ".join([*reading.notes.ways, *ways, judgement.reason])
