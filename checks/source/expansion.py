@@ -8,7 +8,9 @@ from checks.formulas.tree import (
     ZERO,
     Node,
     Unreadable,
+    function,
     is_letter,
+    letters,
     name,
     node,
 )
@@ -88,6 +90,13 @@ class Expansion(Opaque):
             if found[0][1] == "sure" and found[0][0].kind != "case":
                 self.notes.dependent.add(latex(head.name))
             return None
+        if len(head.args) == len(chosen.head.args) == 1 and self.at is self.clause:
+            # A kernel keeps its name as a function of the angle, and of its cosine.
+            is_angle = [r"\theta" in letters(x) for x in (*chosen.head.args, *head.args)]
+            if is_angle[0] != is_angle[1] and self.choose(("angle", head.letter), "sure", "excuse"):
+                head = head._replace(
+                    args=(function("arccos" if is_angle[0] else "cos", *head.args),)
+                )
         return self._written_out(chosen, head, scope)
 
     def _takes(self, found: Definition, head: Head, scope: Scope) -> bool:

@@ -16,11 +16,11 @@ _CUES: dict[Role, str] = {
     "|holds?|satisf(y|ies)|becomes?|observe|conclude|leads?|leading|states|fact|identity",
     "definition": "let(ting)?|defin(e|es|ed|ing|ition)|denot(e|es|ed|ing)|where|with|set(ting)?"
     "|given by|writ(e|ing)|put|introduce|call|consider(ing)?|tak(e|ing)|choos(e|ing)|fix|pick",
-    "case": "for|at|case",
+    "case": r"for(?! which\W*$)|at|case",
     "hypothesis": "if|when(ever)?|assum(e|es|ing|ption)|suppos(e|ing)|unless|provided|such that"
     r"|s\.t|solv(e|es|ing)|solutions?|(?<!square )roots?|iff|conditions?|requir(e|es|ing)"
     r"|needs?|want|whether"
-    "|suffices?|ensures?|until|as long as|subject to|constraints?|event|satisfying|for which"
+    r"|suffices?|ensures?|until|as long as|subject to|constraints?|event|satisfying|for which\W*$"
     r"|equivalent(ly)? to|unique|determined by|look(ing)? for|seek",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{role}>{cues})\b" for role, cues in _CUES.items()))
@@ -34,8 +34,8 @@ _DOUBT = re.compile(
     r"|take|choose)"
     r"|(must|should) (have|satisfy)|modulo|mod|characteristic (two|2|p)|in (distribution|law)"
     r"|skew|anti-?(commut|symm)\w+|commutat\w+|in (the ring|binary)|finite field|stopping time"
-    r"|rescaling|absorb\w+|abus\w+|adjusting|enlarging|redefining|renaming|replacing|balancing"
-    r"|hope|conditionally|conditioned|after training|printed"
+    r"|rescaling|absorb\w+|abus\w+|adjusting|enlarging|redefining|renaming|replacing \$ +by"
+    r"|balancing|hope|conditionally|conditioned|after training|printed"
     r"|invalid|branch|(normali[sz]e|scale|cho(ose|sen?)|pick)\w* [^.,]{0,30}so that"
     r"|equating|self.consisten\w+|saddle.point|stationary points?|to zero (gives|yields)"
     r"|(?<!we )(?<!the )claim(s|ed) that)\b"
@@ -114,8 +114,9 @@ def _concludes(clause: Clause) -> bool:
 
 def describes(clause: Clause) -> bool:
     """Whether words that assert nothing lead up to it, as in "For x > 0 our bound wins, ..."."""
-    cues = [cue.lastgroup for cue in _CUE.finditer(clause.lead)]
-    return cues[-1:] == ["case"] and len(clause.before.split()) > 3
+    cues = [*_CUE.finditer(clause.lead)]
+    is_case = cues and cues[-1].lastgroup == "case" and "$" in clause.lead[cues[-1].end() :]
+    return bool(is_case) and len(clause.before.split()) > 3
 
 
 def is_doubted(clause: Clause) -> bool:
@@ -170,11 +171,11 @@ def _numbers(tree: Node) -> set[Node]:
 
 def varies(clause: Clause, clauses: Sequence[Clause]) -> bool:
     """Whether it is a constant that is said to change from one use to the next."""
-    listed = clauses[
-        clause.index : clause.index + 1 + 2 * (clause.after.strip() in (";", ",", "and"))
-    ]
-    around = clause.lead + "".join(c.after for c in listed if c.sentence == clause.sentence)
-    return "constant" in around and bool(_VARIES.search(around))
+    is_listed = clause.after.strip() in (";", ",", "and")  # as C is in "C, c are constants"
+    listed = clauses[clause.index : clause.index + (3 if is_listed else 1)]
+    after = "".join(c.after for c in listed if c.sentence == clause.sentence)
+    is_constant = "constant" in clause.lead[-30:] + after
+    return is_constant and bool(_VARIES.search(clause.lead + after))
 
 
 def qualifies(clause: Clause) -> bool:

@@ -139,7 +139,9 @@ def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
 def is_conclusive(paper: Paper, link: Link, reading: Reading, found: Outcome) -> bool:
     made = paper.definitions.made_by(link.clause, link.place)
     may_redefine = made is not None and made.kind == "restated"
-    return found.conclusive and reading.notes.trust == "sure" and not may_redefine
+    # One value of a function, if no slip explains it, is likelier to be of its namesake.
+    is_value = made is not None and made.kind == "special" and not reading.symbols
+    return found.conclusive and reading.notes.trust == "sure" and not (may_redefine or is_value)
 
 
 def _are_alike(link: Link) -> bool:

@@ -6,6 +6,7 @@ context cannot explain: it is self-contained, or one slip of the pen away from b
 
 from dataclasses import replace
 
+from checks.formulas.tokens import split
 from checks.formulas.tree import Unreadable
 from checks.source.definitions import EQUALS
 from checks.source.paper import Link, Paper
@@ -108,8 +109,9 @@ def _guarded(paper: Paper, link: Link) -> Judgement:
 def judge(paper: Paper, link: Link) -> Judgement:
     """In a chain A = B = C whose B has no value, C is compared with A."""
     judgement, clause = _guarded(paper, link), link.clause
+    is_split = any(len(split(side.texts, r"\\")) > 1 for side in clause.sides)  # two chains?
     for place in reversed(range(max(0, link.place - 2), link.place)):
-        if not judgement.is_silent or clause.signs[place].text not in EQUALS:
+        if not judgement.is_silent or clause.signs[place].text not in EQUALS or is_split:
             break
         other = _guarded(paper, replace(link, left=clause.sides[place], place=place))
         if other.verdict != "open":
