@@ -69,9 +69,16 @@ def function(title: str, *args: Node) -> Node:
     return Node("function", title, args)
 
 
+@lru_cache(maxsize=4096)
+def _letter(letter: str) -> Node:
+    return Node("name", letter, _NO_SCRIPTS)
+
+
 def name(
     letter: str, below: Iterable[Node] = (), above: Iterable[Node] = (), primes: str = ""
 ) -> Node:
+    if not (below or above or primes):
+        return _letter(letter)
     return Node("name", letter, (Node("below", "", (*below,)), Node("above", primes, (*above,))))
 
 
@@ -99,4 +106,4 @@ ZERO, ONE, TWO = number(0), number(1), number(2)
 INFINITY, PI, UNIT, EULER = (Node("constant", text) for text in ("oo", "pi", "i", "euler"))
 LOOSELY = "loosely"  # the text of an `either` whose later readings are sloppy
 NOTHING, ALWAYS, DOTS = Node("nothing"), Node("all"), Node("dots")
-_NO_SCRIPTS = name("").args
+_NO_SCRIPTS = Node("below"), Node("above")

@@ -152,8 +152,8 @@ def refutation(
         with suppress(OutOfSteps):
             funds = Budget(MAX_STEPS // 6, budget) if conclusive else budget
             repair = _repair(paper, link, reading, found.witness, funds)
-    if not repair and found.reason == inequalities.EVERYWHERE:
-        repair = "the inequality may be meant the other way round"
+    if found.reason == inequalities.EVERYWHERE:
+        repair = ", or ".join(filter(None, ("the inequality may be reversed", repair)))
     if not conclusive and (not repair or _holds_at_one(link, reading, budget)):
         return None
     if found.witness:  # a limit may leave a range that is stated far away

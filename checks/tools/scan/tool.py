@@ -1,5 +1,6 @@
 """Scans a paper: every link is judged on its own, on every core."""
 
+import gc
 import multiprocessing
 import signal
 import threading
@@ -106,13 +107,18 @@ def _relation(place: int) -> Relation:
     return Relation(file, first, last, str(link), found.verdict, found.reason, *grounds)
 
 
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    gc.freeze()  # or each collection would walk the whole paper, and copy its pages
+    gc.set_threshold(50_000)
+
+
 def _relations(count: int) -> Iterator[Relation]:
     cores = usable_cores()
     if count < _FEW or cores == 1 or "fork" not in multiprocessing.get_all_start_methods():
         yield from map(_relation, range(count))
         return
-    quiet = (signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), signal.signal, quiet)
+    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _start_worker)
     try:
         yield from pool.map(_relation, range(count), chunksize=4)
     finally:
