@@ -1,6 +1,8 @@
 """What every kernel must do. A new kind of kernel joins `KERNELS`."""
 
+import importlib
 import pickle
+import pkgutil
 import warnings
 
 import numpy as np
@@ -14,6 +16,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import SVC
 from torch import nn
 
+import numerics
 from numerics import NNGP, NTK, EmpiricalNTK, KernelRidge, Laplace
 from numerics.kernels import ActivationNNGP, ActivationNTK, AngleKernel, Kernel, as_kernel
 from numerics.networks import Activation, Dense, Residual, Serial, from_module, mlp
@@ -86,9 +89,12 @@ def kinds_in(kernel):
     return set(type(kernel).__mro__).union(*(type(part).__mro__ for part in parts))
 
 
-def test_every_kind_of_kernel_is_here():
+def test_every_public_kind_of_kernel_is_here():
+    for module in pkgutil.walk_packages(numerics.__path__, "numerics."):
+        importlib.import_module(module.name)
     ours = {kind.__name__ for kind in descendants(Kernel) if kind.__module__.startswith("numerics")}
-    assert ours <= {kind.__name__ for kernel in KERNELS.values() for kind in kinds_in(kernel)}
+    here = {kind.__name__ for kernel in KERNELS.values() for kind in kinds_in(kernel)}
+    assert {name for name in ours if not name.startswith("_")} <= here
 
 
 def test_its_matrices_are_one_positive_function_of_pairs(kernel):
