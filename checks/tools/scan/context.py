@@ -18,7 +18,7 @@ from checks.tools.scan.outcome import Outcome
 
 _PLAIN_FUNCTIONS = {*map(name, FUNCTION_LETTERS)}
 _VAGUE = {rf"\mathrm{{{word}}}" for word in ("poly", "polylog", "const", "negl", "Const")}
-_FEW = 3  # tokens
+_FEW = 3
 RICH = 14  # tokens. A shorter relation is within one slip of a true one by chance
 
 
@@ -111,6 +111,15 @@ def is_another_example(paper: Paper, link: Link, reading: Reading) -> bool:
         is_generic = is_value or not used.head.slots or used.head.tree.args[0] in _PLAIN_FUNCTIONS
         if is_generic and used.kind != "hint" and setting.has_turned(clause, used.clause):
             return True
+        if (
+            used.head.name in _PLAIN_FUNCTIONS
+            and not clause.sees(used.clause)
+            and used.kind != "hint"
+        ):
+            rivals = paper.definitions.near(used.head.letter, clause)
+            bodies = {d.body for d in rivals if d.body and d.head.name == used.head.name}
+            if sum(not body.has("opaque", *BINDERS) for body in bodies) > _FEW:
+                return True  # the paper's letter for every example
         is_family = used.kind == "convention" and used.head.below and used.head.args
         if is_family and not reading.symbols_of(reading.right):
             return True  # it may say how they are normalised
