@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 from torch.utils.checkpoint import checkpoint
 
 Result = TypeVar("Result")
+_MANY = 1024
+_WIDE_VECTORS = torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def carries_gradient(*values: Any) -> bool:
@@ -33,6 +36,13 @@ def root(square: Tensor) -> Tensor:
         return square.sqrt()
     positive = square > 0
     return square.where(positive, 1).sqrt() * positive
+
+
+def arctangent(y: Tensor, x: Tensor) -> Tensor:
+    """`torch.atan2` for tensors of one shape. On tiles, with AVX-512, NumPy's is the faster."""
+    if _WIDE_VECTORS and y.is_cpu and y.numel() > _MANY and not carries_gradient(y, x):
+        return torch.from_numpy(np.arctan2(y.numpy(), x.numpy()))
+    return torch.atan2(y, x)
 
 
 def reciprocal(values: Tensor) -> Tensor:

@@ -3,10 +3,12 @@
 Of a symmetric matrix only the upper triangle is computed.
 """
 
+import math
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 import torch
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
 from numerics.kernels.near import NearPairs, angles_by_chord, take_near_pairs
@@ -15,8 +17,9 @@ from numerics.kernels.tiles import Method
 from numerics.memory import allocate, require_memory
 
 # A CPU tile's temporaries stay in cache, and are too small for torch to split among its threads,
-# whose barriers stall on a busy machine. A GPU tile must be large enough to hide kernel launches.
-_CPU_TILE = 176
+# whose barriers stall on a busy machine. Our own threads wait for the interpreter between
+# operations, so theirs are longer. A GPU tile must be large enough to hide kernel launches.
+_CPU_TILE, _THREADED_TILE = 176, 256
 _GPU_TILE = 4096
 _TILE_TEMPORARIES = 24
 _TILES_PER_BAND = 5
@@ -29,9 +32,12 @@ _NEAR_BATCH = 2**13
 def assemble(method: Method, left: Rows, right: Rows) -> Tensor:
     """The kernel at all pairs of rows, with no gradient; exactly symmetric when `left is right`."""
     device = left.norms.device
-    side = _CPU_TILE if device.type == "cpu" else _GPU_TILE
+    threads, side = 1, _GPU_TILE
+    if device.type == "cpu":
+        most = min(_MAX_THREADS, math.ceil(len(left) / _THREADED_TILE)) if method.thread_safe else 1
+        threads = min(torch.get_num_threads(), most)
+        side = _THREADED_TILE if threads > 1 else _CPU_TILE
     gram = _allocate(len(left), len(right), side, device)
-    threaded = gram.is_cpu and method.thread_safe
     fill = partial(_fill_strip, gram, method, left, right)
     strips = [slice(top, top + side) for top in range(0, len(left), side)]
     # Few and large products, since each ends at a barrier of torch's threads.
@@ -39,14 +45,24 @@ def assemble(method: Method, left: Rows, right: Rows) -> Tensor:
     for top in range(0, len(left), band):
         rows, columns = slice(top, top + band), slice(top if left is right else 0, None)
         torch.mm(left.directions[rows], right.directions[columns].T, out=gram[rows, columns])
-    threads = min(torch.get_num_threads(), _MAX_THREADS, len(strips)) if threaded else 1
     if threads > 1:
         # Threads do not inherit the caller's inference mode, and need it to write to its tensors.
-        with ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(threads, initializer=partial(_alone, _openmp())) as pool:
             list(pool.map(torch.inference_mode()(fill), strips))
     else:
         list(map(fill, strips))
     return gram
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
+
+
+def _alone(openmp: ThreadpoolController) -> None:
+    """Keep this thread's operations on this thread. No other thread's setting changes."""
+    torch.get_num_threads()  # its first call in a thread would undo the limit
+    openmp.limit(limits=1)
 
 
 def _allocate(height: int, width: int, side: int, device: torch.device) -> Tensor:
@@ -57,6 +73,8 @@ def _allocate(height: int, width: int, side: int, device: torch.device) -> Tenso
         "compute it in blocks of rows, as kernel(x[a:b], x)",
         device,
     )
+    # Once glibc has freed a block this large, it keeps the tiles' memory in place of unmapping it.
+    torch.empty(workspace, dtype=torch.float64, device=device)
     return allocate(height, width, device=device)
 
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from numerics.gradients import root
+from numerics.gradients import arctangent, root
 from numerics.networks.duals import Dual, MomentDual
 from numerics.networks.state import Pairs
 
@@ -43,7 +43,7 @@ class _Arcsine(_ClosedForm):
         else:
             rest = torch.addcmul(self._one, x, x, value=-1)
         secant = rest.rsqrt()
-        return x, secant, torch.atan2(x, rest * secant)
+        return x, secant, arctangent(x, rest * secant)
 
 
 class Erf(_Arcsine):

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from numerics.gradients import carries_gradient, plus_multiple, root, within_unit
+from numerics.gradients import arctangent, carries_gradient, plus_multiple, root, within_unit
 from numerics.networks.duals import Dual, Image
 from numerics.networks.state import Pairs
 
@@ -35,7 +35,7 @@ class Rectifier(Dual):
             opposed = None if pairs.opposed is None else pairs.opposed.where(~zero, 0.5)
             pairs = pairs._replace(apart=pairs.apart.where(~zero, 0.5), opposed=opposed)
         sine, cosine = _half_sine(pairs), 0.5 - pairs.apart  # both halved
-        angle = torch.atan2(sine, cosine)
+        angle = arctangent(sine, cosine)
         weight = self._bend / math.pi
         arc = torch.addcmul(sine, angle, cosine, value=-1)
         slope = plus_multiple(self._gain, -self._gain * weight, angle)
