@@ -51,11 +51,13 @@ def reciprocal(values: Tensor) -> Tensor:
     return values.masked_fill(zero, 1).reciprocal().masked_fill(zero, 0)
 
 
-def plus_multiple(start: Any, factor: float | Tensor, values: Tensor) -> Tensor:
+def plus_multiple(
+    start: Any, factor: float | Tensor, values: Tensor, out: Tensor | None = None
+) -> Tensor:
     """start + factor * values, in one pass over the values if `factor` is a float."""
     if isinstance(factor, Tensor):
         return start + factor * values
-    return torch.rsub(values, start, alpha=-factor)
+    return torch.add(start, values, alpha=factor, out=out)
 
 
 def within_unit(values: Tensor) -> Tensor:

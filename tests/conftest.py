@@ -36,3 +36,8 @@ def _same_examples_in_any_order(request):
 
             stack.enter_context(_without_local_constants())
         yield
+
+
+@pytest.fixture(autouse=True)
+def _same_width_in_any_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")

@@ -75,7 +75,7 @@ def integral(reader: "Latex", _: str) -> Node | None:
     inner = reader.inner(texts[at + 1 :])
     variable = name(inner.next())
     if inner.peek() in ("_", "'"):
-        indices, _, primes = inner.scripts()
+        indices, _above, primes = inner.scripts()
         variable = name(variable.text, inner.indices(indices), (), primes)
     end, weight = at + 1 + inner.place, ONE
     if texts[end : end + 1] == ["("] and at > start:  # a measure, as in d\tau(z)

@@ -135,8 +135,8 @@ def sum_or_product(reader: "Latex", command: str) -> Node | None:
             and is_first
             and re.fullmatch(r"[-+]\d+", "".join(reader.texts[reader.place :]))
         ):
-            last = reader.signed()  # it may be meant to be inside
-            outside, inside = node("add", over(term), last), over(node("add", term, last))
+            tail = reader.signed()  # it may be meant to be inside
+            outside, inside = node("add", over(term), tail), over(node("add", term, tail))
             return node("either", outside, inside, text=LOOSELY)
         return over(term)
     except Unreadable:

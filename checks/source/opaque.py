@@ -15,7 +15,7 @@ from checks.source.paper import Paper
 # A true identity of vectors or matrices is true of numbers, where norms are absolute values.
 IN_ONE_DIMENSION = "in one dimension"
 _TRANSPOSES = (r"\top", "T", r"\mathbf{T}")
-_PLAIN_NORMS = ([], ["1"], ["F"], [r"\mathrm{F}"], [r"\infty"], [r"\mathrm{op}"])
+_PLAIN_NORMS = [[], ["1"], ["F"], [r"\mathrm{F}"], [r"\infty"], [r"\mathrm{op}"]]
 _POLAR = (
     read_latex(r"\sqrt{a} \cdot r \cdot \cos(t)"),
     read_latex(r"r \cdot (b \cdot \cos(t) + \sqrt{a \cdot c - b^2} \cdot \sin(t)) / \sqrt{a}"),

@@ -91,7 +91,9 @@ class Activation(Layer):
 
         def step(pairs: Pairs) -> Pairs:
             apart, opposed, slope = dual(pairs)
-            tangent = None if pairs.tangent is None else pairs.tangent * slope
+            tangent = pairs.tangent
+            if tangent is not None:
+                tangent = torch.mul(tangent, slope, out=pairs.reuse(slope))
             return pairs._replace(apart=apart, opposed=opposed, tangent=tangent)
 
         device = units.variance.device  # a shared dual was built on the CPU

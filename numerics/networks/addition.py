@@ -36,9 +36,10 @@ class Addition:
     def __call__(self, first: Pairs, second: Pairs | None) -> Pairs:
         """With the tangent of `first`. A `second` of None is the same for every row."""
         unlike, other = (torch.sub(*first.ends(half)) for half in self._halves)
-        unlike = torch.addcmul(unlike * unlike, other, other)
-        weight = first.product(self._shares[0])
-        apart, opposed = torch.addcmul(unlike, weight, first.apart), None
+        unlike = torch.mul(unlike, unlike, out=first.reuse(unlike))
+        unlike = torch.addcmul(unlike, other, other, out=first.reuse(unlike))
+        weight = torch.mul(*first.ends(self._shares[0]), out=first.reuse(other))
+        apart, opposed = torch.addcmul(unlike, weight, first.apart, out=first.reuse(unlike)), None
         if second is not None:
             apart = torch.addcmul(apart, first.product(self._shares[1]), second.apart)
         if first.opposed is not None or (second is not None and second.opposed is not None):

@@ -61,7 +61,7 @@ class Dense(Layer):
             if pairs.tangent is not None:
                 inherited = plus_multiple(bias_rate, weight, pairs.tangent)
                 own = pairs.product(learning) * weight_rate if tuned else pairs.product(learning)
-                tangent = torch.addcmul(inherited, own, pairs.cosine)
+                tangent = torch.addcmul(inherited, own, pairs.cosine, out=pairs.reuse(own))
                 pairs = pairs._replace(tangent=tangent)
             return pairs if addition is None else addition(pairs, None)
 

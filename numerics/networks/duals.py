@@ -59,7 +59,7 @@ class MomentDual(Dual):
     def __call__(self, pairs: Pairs) -> Image:
         covariance, slope = self.moments(pairs)
         half = partial(torch.addcmul, self._half, covariance, pairs.product(self._scale))
-        apart = within_unit(half(value=-0.5))
+        apart = within_unit(half(value=-0.5, out=pairs.reuse(covariance)))
         opposed = None if pairs.opposed is None else within_unit(half(value=0.5))
         if pairs.refine:
             apart = self._refined(apart, pairs, 1)

@@ -35,7 +35,8 @@ class _Arcsine(_ClosedForm):
 
     def _arc(self, pairs: Pairs) -> tuple[Tensor, Tensor, Tensor]:
         """x, 1 / sqrt(1 - x^2) and asin(x), with no cancellation as x nears 1."""
-        x = pairs.product(self._r) * pairs.cosine
+        cosine = pairs.cosine
+        x = torch.mul(pairs.product(self._r), cosine, out=pairs.reuse(cosine))
         if self._steep:
             first, second = pairs.ends(self._t2)
             rest = torch.addcmul(first + second, first, second, value=-1)
@@ -43,7 +44,7 @@ class _Arcsine(_ClosedForm):
         else:
             rest = torch.addcmul(self._one, x, x, value=-1)
         secant = rest.rsqrt()
-        return x, secant, arctangent(x, rest * secant)
+        return x, secant, arctangent(x, torch.mul(rest, secant, out=pairs.reuse(rest)))
 
 
 class Erf(_Arcsine):
@@ -56,7 +57,8 @@ class Erf(_Arcsine):
 
     def moments(self, pairs: Pairs) -> tuple[Tensor, Tensor]:
         _, secant, arcsine = self._arc(pairs)
-        return arcsine * (2 / math.pi), pairs.product(self._height) * secant
+        slope = torch.mul(secant, pairs.product(self._height), out=pairs.reuse(secant))
+        return torch.mul(arcsine, 2 / math.pi, out=pairs.reuse(arcsine)), slope
 
 
 class Gelu(_Arcsine):

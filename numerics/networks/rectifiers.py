@@ -37,9 +37,9 @@ class Rectifier(Dual):
         sine, cosine = _half_sine(pairs), 0.5 - pairs.apart  # both halved
         angle = arctangent(sine, cosine)
         weight = self._bend / math.pi
-        arc = torch.addcmul(sine, angle, cosine, value=-1)
-        slope = plus_multiple(self._gain, -self._gain * weight, angle)
-        apart = plus_multiple(pairs.apart, -weight, arc)
+        arc = torch.addcmul(sine, angle, cosine, value=-1, out=pairs.reuse(sine))
+        slope = plus_multiple(self._gain, -self._gain * weight, angle, pairs.reuse(angle))
+        apart = plus_multiple(pairs.apart, -weight, arc, pairs.reuse(arc))
         if pairs.opposed is None:
             return Image(within_unit(apart), None, slope)
         # The same from the other end, where abs makes opposite rows parallel.

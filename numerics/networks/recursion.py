@@ -34,11 +34,16 @@ class Recursion:
         self._refine = roundings is not None and not bool((roundings <= _MAX_ROUNDINGS).all())
 
     def __call__(
-        self, apart: Tensor, opposed: Tensor | None, first: Index, second: Index
+        self,
+        apart: Tensor,
+        opposed: Tensor | None,
+        first: Index,
+        second: Index,
+        in_tile: bool = False,
     ) -> Tensor:
         if not apart.numel():
             return apart.clone()
-        pairs = self._step(Pairs(first, second, apart, opposed, self._start, self._refine))
+        pairs = self._step(Pairs(first, second, apart, opposed, self._start, self._refine, in_tile))
         values = pairs.product(self._std) * pairs.cosine if pairs.tangent is None else pairs.tangent
         if not all(map(math.isfinite, torch.aminmax(values.detach()))):
             raise ValueError(
@@ -48,7 +53,7 @@ class Recursion:
         return values
 
     def at_cosines(self, cosines: Tensor, first: Index, second: Index) -> Tensor:
-        return self(torch.rsub(cosines, 0.5, alpha=0.5), None, first, second)
+        return self(torch.rsub(cosines, 0.5, alpha=0.5), None, first, second, in_tile=True)
 
     def at_angles(self, angle: Tensor, first: Index = 0, second: Index = 0) -> Tensor:
         half = angle / 2

@@ -28,6 +28,11 @@ class Pairs(NamedTuple):
     opposed: Tensor | None  # cos(angle/2)^2; None if no pair is nearly opposite
     tangent: Tensor | None  # the NTK so far; None if it is not wanted
     refine: bool = False  # whether small angles must keep their digits through smooth activations
+    in_tile: bool = False  # a whole tile of pairs, with no gradient and no `opposed`
+
+    def reuse(self, spent: Tensor) -> Tensor | None:
+        """For `out=`: on a tile, fewer temporaries stay in a nearer cache."""
+        return spent if self.in_tile else None
 
     def ends(self, per_row: Tensor) -> tuple[Tensor, Tensor]:
         return per_row[self.first], per_row[self.second]

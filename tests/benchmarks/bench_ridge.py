@@ -28,7 +28,7 @@ def compare(work, options):
     yield Comparison(f"dense fit, n = {n:,}", ours, name, peer, _agreement(ours, solve))
     for kernel, fit, accuracy in circles:
         case = f"circle fit, {kernel}, no ridge, n = {work * 10**6:,}"
-        yield Comparison(case, fit, f"{name}, at n = {n:,}", peer, accuracy)
+        yield Comparison(case, fit, "none at this size", None, accuracy)
     yield _iterative(round(12_000 * work**0.5))
 
 
