@@ -158,6 +158,9 @@ def check_references(paper: Paper) -> None:
         if id not in paper._claims:
             hint = suggest(id, paper._claims) or " In TOML, put an id in quotes."
             raise InputError(f"{paper.name} names {id!r}, but declares no such claim.{hint}")
+    for id, name in paper._wording.featured:
+        if name and name not in paper._claims[id].printed:
+            raise InputError(f"{paper.name} features {name!r} of {id}, which prints no such value")
     try:
         TopologicalSorter(links).prepare()
     except CycleError as error:

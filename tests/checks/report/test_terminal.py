@@ -3,6 +3,8 @@ import io
 import pytest
 
 from checks.engine import Paper
+from checks.engine.paper import check_references
+from checks.errors import InputError
 from checks.report import terminal
 from checks.report.layout import table
 from tests.checks.report.toy import WORDS, audited, toy
@@ -48,6 +50,11 @@ def test_a_run_says_first_that_it_failed_is_partial_and_is_revised():
     text = shown(terminal.summary(audit))
     order = ["This run fails", "ZeroDivisionError", "Only 2 of 5", "Revised", "A toy", "(revised)"]
     assert sorted(order, key=text.index) == order
+
+
+def test_a_featured_value_must_be_printed():
+    with pytest.raises(InputError, match="'shaer' of share, which prints no such value"):
+        check_references(toy(words=WORDS | {"featured": ["share shaer"]}))
 
 
 def test_only_featured_values_are_in_the_default_table():
