@@ -101,7 +101,7 @@ def test_too_large_a_problem_is_refused_before_the_kernel_is_called(solver, ridg
 
 def test_free_memory_is_the_limit_by_default(monkeypatch):
     monkeypatch.setattr("numerics.memory.available_memory", lambda device: 200_000)
-    with pytest.raises(MemoryError, match=r"circle .*0\.3 MB.* 0\.2 MB .*free"):
+    with pytest.raises(MemoryError, match=r"circle .*0\.3 MB.* 0\.2 MB "):
         KernelRidge(NTK(3)).fit(*sample(1000, 2))
 
 

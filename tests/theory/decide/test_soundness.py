@@ -42,6 +42,10 @@ def test_a_false_comparison_has_no_proof(provers_alone, left, relation, right, w
     assert not compare(left, relation, right, Domain(where)).proved
 
 
+def test_a_root_keeps_the_sign_of_its_factors(provers_alone):
+    assert not decide(sp.Eq(sqrt(1 - x), sqrt(x - 1)), where=[x > 2]).proved
+
+
 def test_a_zero_along_a_whole_line_is_not_left_out_as_a_bounded_set(provers_alone):
     gap = (n / L**2 - Rational(7, 5)) ** 2
     assert not dominated(1, gap, Domain([n >= L**2]), eventually=True).proved
