@@ -170,6 +170,7 @@ def test_nested_parameters_change_only_their_own_kernel():
     ("action", "message"),
     [
         (lambda: torch.func.jacrev(mlp(2, "tanh").ntk)(X), "torch.autograd.functional.jacobian"),
+        (lambda: mlp(2, bias_std=free(0.0)).ntk.theta, "bias_std must be positive"),
         (lambda: NTK(2) / 0, "divisor must be a positive"),
         (lambda: -1 * NTK(2), "factor must be a non-negative"),
         (lambda: NTK(2) + -1.0, "constant kernel must be a non-negative"),

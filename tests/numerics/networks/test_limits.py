@@ -121,6 +121,10 @@ def test_a_residual_mlp_adds_each_inner_layer_to_its_input():
     assert mlp(5, residual=0.5).nngp([[1.0]]).item() == pytest.approx(2 * 1.25**3)
 
 
+def test_a_branch_is_added_whole_by_default():
+    assert Serial(Dense(), Residual(Dense(3.0))).nngp([[1.0]]).item() == pytest.approx(1 + 3**2)
+
+
 def test_rates_weigh_each_layers_share_of_the_ntk():
     x = hard_rows()
     linear = Serial(Dense(2.0, 0.5, weight_rate=7, bias_rate=3), Dense(1.5, weight_rate=0))
