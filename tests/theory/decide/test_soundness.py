@@ -46,6 +46,11 @@ def test_a_root_keeps_the_sign_of_its_factors(provers_alone):
     assert not decide(sp.Eq(sqrt(1 - x), sqrt(x - 1)), where=[x > 2]).proved
 
 
+def test_the_least_of_two_growing_terms_grows(provers_alone):
+    assert not dominated(sp.Min(L, w), 1, Domain()).proved
+    assert not dominated(log(1 + sp.Min(L, w)), 1, Domain()).proved
+
+
 def test_a_zero_along_a_whole_line_is_not_left_out_as_a_bounded_set(provers_alone):
     gap = (n / L**2 - Rational(7, 5)) ** 2
     assert not dominated(1, gap, Domain([n >= L**2]), eventually=True).proved
