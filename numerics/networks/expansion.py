@@ -29,6 +29,7 @@ _FEW_PAIRS = 1024  # for which a loop over the terms would be mostly overhead
 
 class HermiteDual(MomentDual):
     error = 4 * _TOLERANCE
+    mean: Tensor
 
     def __init__(self, variance: Tensor, function: Snapshot) -> None:
         require_plain_autograd()
@@ -43,8 +44,7 @@ class HermiteDual(MomentDual):
         self.function = self._pieces = pieces_of(function, reach)
         self.edges, self.has_kink = self._pieces.edges, bool(len(self._pieces.kinks))
         series = self._within_reach(expand(self._pieces, std, self._terms(largest)), std.detach())
-        self.mean = self._mean = series.mean
-        self._steepness = series.steepness
+        self.mean, self._steepness = series.mean, series.steepness
         self._describe(variance, series.power, series.steepness)
         tails = series.tails
         self._tails, self._last_tail = tails.amax(dim=0), tails[:, -1].clone()
@@ -84,7 +84,7 @@ class HermiteDual(MomentDual):
         terms = min(int(needed.sum()) + 2, len(self._tails))
         few = u.numel() <= _FEW_PAIRS
         total, slope = (self._all_at_once if few else self._by_horner)(pairs, u, terms)
-        return torch.addcmul(pairs.product(self._mean), both, total), slope
+        return torch.addcmul(pairs.product(self.mean), both, total), slope
 
     def _all_at_once(self, pairs: Pairs, u: Tensor, terms: int) -> tuple[Tensor, Tensor]:
         """The series and its derivative in u."""

@@ -60,10 +60,12 @@ class Pieces:
 
     def _require_true_slope(self) -> None:
         for start, stop in pairwise(self._ends):
+            if stop - start <= _WIDE:
+                continue
             z = torch.from_numpy((start + stop) / 2 + (stop - start) / 2 * _NODES[2:-2])
             allowed = _SLOPE_SLACK * self._fit(start, stop)[1] / (stop - start)
             wrong = (self.at(z, 1) - self._fitted(z, 1)).abs() > allowed
-            if stop - start > _WIDE and wrong.any():
+            if wrong.any():
                 raise ValueError(
                     "the activation's slope under autograd must be its derivative, and is not at "
                     f"{z[wrong][0]:.6g}: it must use no detach and no surrogate gradient"
